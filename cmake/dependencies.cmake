@@ -1,0 +1,13 @@
+# Every library comes from the system.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Lua 5.4 EXACT REQUIRED)
+find_package(cJSON REQUIRED)
+pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+find_package(SPIRV-Tools REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+foreach(part core glsl hlsl msl cpp reflect c)
+  find_package(spirv_cross_${part} REQUIRED)
+endforeach()

@@ -1,0 +1,15 @@
+/* Recipes to RGBA16F texels, as little-endian bytes. */
+#ifndef UG_BAKE_H
+#define UG_BAKE_H
+
+#include "compiler/ir/recipes.h"
+#include "compiler/support/jobs.h"
+
+/* One row of UG_RAMP_WIDTH texels for each ramp. */
+ug_bytes ug_bake_ramps(ug_arena *arena, const ug_ramp *rows, uint32_t count);
+
+/* Each mip from the largest, and within it each face. No bytes after an error. */
+ug_bytes ug_bake_panorama(ug_arena *arena, const ug_panorama *panorama, ug_jobs *jobs,
+                          ug_diagnostics *diagnostics);
+
+#endif

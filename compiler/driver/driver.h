@@ -1,0 +1,41 @@
+/* One file through the whole pipeline. */
+#ifndef UG_DRIVER_H
+#define UG_DRIVER_H
+
+#include "compiler/pack/compiled.h"
+#include "compiler/support/jobs.h"
+
+/* Shaders and images that earlier files already made. Any thread may use it. */
+typedef struct ug_cache ug_cache;
+
+/* Null if memory ran out; a compile then does without. */
+ug_cache *ug_cache_create(void);
+void ug_cache_destroy(ug_cache *cache);
+
+/* Zero means the default. */
+typedef struct ug_compile_options {
+    const char *project; /* The project file. Default: the nearest one above the material. */
+    uint32_t targets;    /* Bit t: ug_target t. Default: the project's. */
+    ug_strings tiers;    /* The tiers to keep. Default: all. */
+    bool count_only;     /* No code and no images: costs and reflection alone. */
+    bool validate;       /* Passes GLSL, ESSL and HLSL through glslang. */
+    bool print_ir;       /* Fills ug_compile_result.ir. */
+    ug_jobs *jobs;
+    ug_cache *cache;
+} ug_compile_options;
+
+typedef struct ug_compile_result {
+    ug_arena arena;             /* Holds all of the result. The caller frees it. */
+    ug_compiled_list materials; /* Those that compiled. */
+    ug_diagnostics diagnostics;
+    ug_strings dependencies; /* Every file that was read. */
+    const char *ir;
+    bool out_of_memory; /* Then the rest is incomplete. */
+} ug_compile_result;
+
+/* Compiles the materials of a Lua file: `text` if it has data, else the contents of `path`.
+ * Returns whether all compiled. `result` points into itself, and must not be moved. */
+bool ug_compile_file(const char *path, ug_bytes text, const ug_compile_options *options,
+                     ug_compile_result *result);
+
+#endif

@@ -1,0 +1,52 @@
+/* A compiled material in memory: what the driver makes, what a pack stores, and what reports read.
+ * It is spelled in the runtime's types, whose comments apply. */
+#ifndef UG_COMPILED_H
+#define UG_COMPILED_H
+
+#include "compiler/support/diagnostics.h"
+#include "runtime/underglow.h"
+
+typedef enum ug_stage { UG_VERTEX, UG_FRAGMENT, UG_STAGE_COUNT } ug_stage;
+
+typedef struct ug_compiled_variant {
+    uint32_t tier, pass; /* Indices. */
+    uint32_t options, options_read;
+    ug_state state;
+    ug_cost cost;
+    uint32_t blocks, textures, attributes;
+    ug_bytes code[UG_TARGET_COUNT][UG_STAGE_COUNT]; /* Empty where absent. */
+    UG_ARRAY(ug_term_cost) terms;
+} ug_compiled_variant;
+
+typedef struct ug_compiled_block {
+    ug_block block;
+    ug_member *members; /* `block.member_count` of them, by offset. */
+} ug_compiled_block;
+
+typedef struct ug_compiled_texture {
+    ug_texture texture;
+    ug_bytes pixels; /* Each mip from the largest, and within it each face. Empty if not baked. */
+} ug_compiled_texture;
+
+typedef struct ug_compiled {
+    const char *name, *class_name;
+    ug_domain domain;
+    uint64_t contract;
+    uint32_t target_versions[UG_TARGET_COUNT];
+    UG_ARRAY(ug_tier) tiers;
+    ug_strings passes, options;
+    UG_ARRAY(ug_tag) tags;
+    UG_ARRAY(ug_compiled_block) blocks; /* At most 32, as are textures, attributes and options. */
+    UG_ARRAY(ug_compiled_texture) textures;
+    UG_ARRAY(ug_attribute) attributes;
+    uint32_t parameter_block;
+    ug_bytes defaults; /* The parameter block, as begun. Empty if there are no parameters. */
+    UG_ARRAY(ug_compiled_variant) variants; /* Sorted by tier, then pass, then options. */
+
+    /* Not stored in a pack, which must not depend on where it was built. */
+    ug_location where, budget_where;
+} ug_compiled;
+
+typedef UG_ARRAY(ug_compiled) ug_compiled_list;
+
+#endif

@@ -1,0 +1,216 @@
+#include "compiler/support/files.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <uv.h>
+
+enum { LONGEST_PATH = 4096, BLOCK = 64 * 1024, LARGEST_TRANSFER = 1 << 30 };
+
+/* Ends a synchronous request. */
+static int finish(uv_fs_t *request, int status) {
+    uv_fs_req_cleanup(request);
+    return status;
+}
+
+static const char *reason(int status) {
+    return status < 0 ? uv_strerror(status) : NULL;
+}
+
+static bool is_separator(char c) {
+#ifdef _WIN32
+    return c == '/' || c == '\\';
+#else
+    return c == '/';
+#endif
+}
+
+static int examine(const char *path, ug_file_kind *kind, uint64_t *size) {
+    uv_fs_t request;
+    int status = uv_fs_stat(NULL, &request, path, NULL);
+    *kind = UG_MISSING;
+    *size = 0;
+    if (status == 0) {
+        uint64_t format = request.statbuf.st_mode & S_IFMT;
+        *kind = format == S_IFREG ? UG_REGULAR_FILE : UG_SPECIAL_FILE;
+        *kind = format == S_IFDIR ? UG_FOLDER : *kind;
+        *size = request.statbuf.st_size;
+    }
+    return finish(&request, status);
+}
+
+ug_file_kind ug_file_kind_of(const char *path) {
+    ug_file_kind kind;
+    uint64_t size;
+    examine(path, &kind, &size);
+    return kind;
+}
+
+static int open_file(const char *path, int flags) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+}
+
+static int close_file(uv_file file) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_close(NULL, &request, file, NULL));
+}
+
+typedef int transfer_function(uv_loop_t *, uv_fs_t *, uv_file, const uv_buf_t[], unsigned, int64_t,
+                              uv_fs_cb);
+
+/* Reads or writes exactly `size` bytes. */
+static int transfer(transfer_function *move, uv_file file, char *bytes, size_t size) {
+    while (size) {
+        uv_fs_t request;
+        uv_buf_t part =
+            uv_buf_init(bytes, size < LARGEST_TRANSFER ? (unsigned)size : LARGEST_TRANSFER);
+        int moved = finish(&request, move(NULL, &request, file, &part, 1, -1, NULL));
+        if (moved <= 0)
+            return moved ? moved : UV_EOF;
+        bytes += moved;
+        size -= (size_t)moved;
+    }
+    return 0;
+}
+
+const char *ug_read_file(ug_arena *arena, const char *path, size_t limit, ug_bytes *contents) {
+    ug_file_kind kind;
+    uint64_t size;
+    int status = examine(path, &kind, &size);
+    if (status < 0)
+        return reason(status);
+    if (kind != UG_REGULAR_FILE)
+        return kind == UG_FOLDER ? "it is a folder" : "it is not a regular file";
+    if (size > limit)
+        return ug_format_string(arena, "it is larger than the limit of %zu MiB", limit >> 20);
+    char *bytes = ug_alloc(arena, (size_t)size + 1, 1);
+    uv_file file = open_file(path, UV_FS_O_RDONLY);
+    if (file < 0)
+        return reason(file);
+    status = transfer(uv_fs_read, file, bytes, (size_t)size);
+    close_file(file);
+    *contents = (ug_bytes){bytes, (size_t)size};
+    return reason(status);
+}
+
+static bool holds(const char *path, ug_bytes contents) {
+    uv_file file = open_file(path, UV_FS_O_RDONLY);
+    if (file < 0)
+        return false;
+    bool same = true;
+    for (size_t at = 0; same && at < contents.size; at += BLOCK) {
+        char block[BLOCK];
+        size_t size = contents.size - at < BLOCK ? contents.size - at : BLOCK;
+        same = transfer(uv_fs_read, file, block, size) == 0 &&
+               memcmp(block, (const char *)contents.data + at, size) == 0;
+    }
+    close_file(file);
+    return same;
+}
+
+/* Makes each folder above `path`. A failure shows when the file is opened. */
+static void make_folders(char *path) {
+    for (char *at = path + 1; *at; at++) {
+        if (!is_separator(*at))
+            continue;
+        uv_fs_t request;
+        *at = 0;
+        finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+        *at = '/';
+    }
+}
+
+const char *ug_write_file(const char *path, ug_bytes contents) {
+    static atomic_uint serial;
+    ug_file_kind kind;
+    uint64_t size;
+    examine(path, &kind, &size);
+    if (kind == UG_FOLDER || kind == UG_SPECIAL_FILE)
+        return kind == UG_FOLDER ? "it is a folder" : "it is not a regular file";
+    if (kind == UG_REGULAR_FILE && size == contents.size && holds(path, contents))
+        return NULL;
+
+    char draft[LONGEST_PATH];
+    if (snprintf(draft, sizeof draft, "%.*s.underglow-%d-%u.tmp", (int)(ug_path_name(path) - path),
+                 path, (int)uv_os_getpid(), atomic_fetch_add(&serial, 1)) >= LONGEST_PATH)
+        return reason(UV_ENAMETOOLONG);
+    int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC;
+    uv_file file = open_file(draft, flags);
+    if (file == UV_ENOENT) {
+        make_folders(draft);
+        file = open_file(draft, flags);
+    }
+    if (file < 0)
+        return reason(file);
+    int status = transfer(uv_fs_write, file, (char *)contents.data, contents.size);
+    int closed = close_file(file);
+    status = status ? status : closed;
+    uv_fs_t request;
+    if (status == 0)
+        status = finish(&request, uv_fs_rename(NULL, &request, draft, path, NULL));
+    if (status < 0)
+        ug_remove_file(draft);
+    return reason(status);
+}
+
+const char *ug_remove_file(const char *path) {
+    uv_fs_t request;
+    return reason(finish(&request, uv_fs_unlink(NULL, &request, path, NULL)));
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names) {
+    uv_fs_t request;
+    uv_dirent_t entry;
+    *names = (ug_strings){0};
+    int status = uv_fs_scandir(NULL, &request, path, 0, NULL);
+    while (status >= 0 && uv_fs_scandir_next(&request, &entry) == 0)
+        UG_PUSH(arena, names, ug_copy_string(arena, entry.name));
+    if (names->count)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    return reason(finish(&request, status));
+}
+
+const char *ug_real_path(ug_arena *arena, const char *path) {
+    uv_fs_t request;
+    int status = uv_fs_realpath(NULL, &request, path, NULL);
+    const char *real = status == 0 ? ug_copy_string(arena, request.ptr) : NULL;
+    finish(&request, status);
+    return real;
+}
+
+const char *ug_path_join(ug_arena *arena, const char *folder, const char *name) {
+    bool absolute = is_separator(name[0]) || (name[0] && name[1] == ':' && is_separator(name[2]));
+    if (absolute || !*folder || strcmp(folder, ".") == 0)
+        return ug_copy_string(arena, name);
+    const char *separator = is_separator(folder[strlen(folder) - 1]) ? "" : "/";
+    return ug_format_string(arena, "%s%s%s", folder, separator, name);
+}
+
+const char *ug_path_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]))
+        name--;
+    return name;
+}
+
+const char *ug_path_folder(ug_arena *arena, const char *path) {
+    size_t length = (size_t)(ug_path_name(path) - path);
+    return length ? ug_copy(arena, path, length > 1 ? length - 1 : 1) : ".";
+}
+
+bool ug_path_has_extension(const char *path, const char *extension) {
+    const char *at = strrchr(path, '.');
+    if (!at || strlen(at) != strlen(extension))
+        return false;
+    for (; *at; at++, extension++)
+        if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *extension)
+            return false;
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Files and paths, through libuv. Paths are UTF-8. A call that can fail returns null, or the
+ * system's reason, such as "no such file or directory". */
+#ifndef UG_FILES_H
+#define UG_FILES_H
+
+#include "compiler/support/arena.h"
+
+typedef enum ug_file_kind { UG_MISSING, UG_REGULAR_FILE, UG_FOLDER, UG_SPECIAL_FILE } ug_file_kind;
+
+/* Follows links. */
+ug_file_kind ug_file_kind_of(const char *path);
+
+/* Reads a regular file of at most `limit` bytes. A zero byte follows the contents. */
+const char *ug_read_file(ug_arena *arena, const char *path, size_t limit, ug_bytes *contents);
+
+/* Replaces the file in one step, making its folders first. Leaves it untouched if it already has
+ * these contents, or on failure. */
+const char *ug_write_file(const char *path, ug_bytes contents);
+
+const char *ug_remove_file(const char *path);
+
+/* The names in a folder, sorted by their bytes. */
+const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names);
+
+/* Absolute and without links. Null if there is no such file. */
+const char *ug_real_path(ug_arena *arena, const char *path);
+
+/* `name` alone if it is absolute or the folder is ".". */
+const char *ug_path_join(ug_arena *arena, const char *folder, const char *name);
+
+/* "." for a bare name. */
+const char *ug_path_folder(ug_arena *arena, const char *path);
+const char *ug_path_name(const char *path);
+
+/* `extension` is in lower case, with its dot; the path's may be in any case. */
+bool ug_path_has_extension(const char *path, const char *extension);
+
+#endif

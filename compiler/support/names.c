@@ -1,0 +1,38 @@
+#include "compiler/support/names.h"
+
+#include <string.h>
+
+const char *const ug_target_names[] = {"none", "spirv", "glsl", "essl", "hlsl", "msl", NULL};
+const char *const ug_domain_names[] = {"surface", "ui", "post", NULL};
+const char *const ug_blend_names[] = {"opaque", "alpha", "premultiplied", "additive", NULL};
+const char *const ug_cull_names[] = {"back", "front", "none", NULL};
+const char *const ug_type_names[] = {"float", "vec2",  "vec3", "vec4",  "int",   "ivec2",
+                                     "ivec3", "ivec4", "bool", "bvec2", "bvec3", "bvec4",
+                                     "mat2",  "mat3",  "mat4", NULL};
+const char *const ug_texture_kind_names[] = {"2d", "cube", "array", "3d", "shadow", NULL};
+const char *const ug_space_names[] = {"srgb", "linear", "normal", NULL};
+const char *const ug_wrap_names[] = {"repeat", "clamp", "mirror", NULL};
+const char *const ug_filter_names[] = {"linear", "nearest", NULL};
+const char *const ug_origin_names[] = {"material", "engine", "baked", NULL};
+const char *const ug_format_names[] = {"none", "rgba16f", NULL};
+const char *const ug_metric_names[] = {
+    "instructions", "vertex_instructions", "scalar_ops", "samples", "textures", "varyings", NULL};
+
+_Static_assert(sizeof(ug_cost) == UG_METRIC_COUNT * sizeof(uint32_t), "a name for each metric");
+
+int ug_name_index(const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    return -1;
+}
+
+uint32_t ug_cost_get(const ug_cost *cost, int metric) {
+    uint32_t value;
+    memcpy(&value, (const char *)cost + (size_t)metric * sizeof value, sizeof value);
+    return value;
+}
+
+void ug_cost_set(ug_cost *cost, int metric, uint32_t value) {
+    memcpy((char *)cost + (size_t)metric * sizeof value, &value, sizeof value);
+}

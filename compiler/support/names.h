@@ -1,0 +1,29 @@
+/* How the runtime's enumerations are spelled in Lua, on the command line and in JSON. */
+#ifndef UG_NAMES_H
+#define UG_NAMES_H
+
+#include "runtime/underglow.h"
+
+enum { UG_METRIC_COUNT = 6 };
+
+/* Each list is in the order of its enumeration, and ends in a null. */
+extern const char *const ug_target_names[],
+    *const ug_domain_names[], *const ug_blend_names[],
+                                  *const ug_cull_names[],
+                                      *const ug_type_names[],
+                                          *const ug_texture_kind_names[],
+                                              *const ug_space_names[],
+                                                  *const ug_wrap_names[],
+                                                      *const ug_filter_names[],
+                                                          *const ug_origin_names[],
+                                                              *const ug_format_names[],
+                                                                  *const ug_metric_names[];
+
+/* The index of `name` in such a list, or -1. */
+int ug_name_index(const char *const *names, const char *name);
+
+/* The fields of a cost, in the order of ug_metric_names. */
+uint32_t ug_cost_get(const ug_cost *cost, int metric);
+void ug_cost_set(ug_cost *cost, int metric, uint32_t value);
+
+#endif

@@ -1,0 +1,1 @@
+add_library(underglow_runtime INTERFACE)

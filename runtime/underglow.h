@@ -1,0 +1,367 @@
+/* Underglow runtime: reads the packs that `underglow build` writes.
+ *
+ * Copy this file and underglow.c into an engine. They are C99, also compile as C++, and need only
+ * libc and libm. The runtime allocates nothing, has no global state, does no I/O and never aborts.
+ * A pack is read in place: every pointer handed out points into the caller's bytes and lives as
+ * long as they do. Any number of threads may read one pack.
+ *
+ *     ug_pack pack;
+ *     ug_material hero;
+ *     ug_variant low;
+ *     ug_pack_open(&pack, bytes, size);              // each returns a ug_result
+ *     ug_pack_find(&pack, "character", &hero);
+ *     ug_material_variant(&hero, &(ug_variant_desc){.tier = "low", .target = UG_TARGET_GLSL},
+ * &low); printf("%u instructions\n", low.cost.instructions);
+ *
+ * Blocks, textures and attributes belong to the material, not to the variant: their offsets and
+ * slots are the same for every tier, pass, option and target.
+ *
+ * Fields that end in an underscore are private. Later releases only append fields and enumerators.
+ */
+#ifndef UNDERGLOW_H
+#define UNDERGLOW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The newest pack format that this runtime opens. It opens every earlier one. */
+#define UG_PACK_FORMAT 1
+
+/* ---- Results -------------------------------------------------------------------------------- */
+
+#define UG_RESULTS(X) \
+    X(UG_OK, "no error") \
+    X(UG_ERROR_ARGUMENT, "a null pointer or a value that the call does not take") \
+    X(UG_ERROR_INDEX, "the index is past the count") \
+    X(UG_ERROR_NOT_A_PACK, "the bytes are not an Underglow pack") \
+    X(UG_ERROR_NEWER_FORMAT, "the pack needs a newer runtime") \
+    X(UG_ERROR_TRUNCATED, "the pack is cut short") \
+    X(UG_ERROR_CHECKSUM, "the pack does not match its checksum") \
+    X(UG_ERROR_CORRUPT, "the pack contradicts itself") \
+    X(UG_ERROR_NO_MATERIAL, "the pack has no material of that name") \
+    X(UG_ERROR_NO_TIER, "the material was not built for that tier") \
+    X(UG_ERROR_NO_PASS, "the material has no such pass") \
+    X(UG_ERROR_NO_OPTION, "the material has no option of that name") \
+    X(UG_ERROR_NO_TARGET, "the material was not built for that target") \
+    X(UG_ERROR_NO_PARAMETER, "the material has no parameter of that name") \
+    X(UG_ERROR_NO_TEXTURE, "the material has no texture of that name") \
+    X(UG_ERROR_NO_IMAGE, "the pack holds no image for that texture") \
+    X(UG_ERROR_ABSENT, "the material is cosmetic and is not drawn on that tier") \
+    X(UG_ERROR_TOO_COSTLY, "every tier costs more than the limit") \
+    X(UG_ERROR_SIZE, "the buffer or the number of values has the wrong size")
+
+#define UG_RESULT_ENUMERATOR_(name, text) name,
+typedef enum ug_result { UG_RESULTS(UG_RESULT_ENUMERATOR_) UG_RESULT_COUNT } ug_result;
+
+/* A sentence for a log. Never null. */
+const char *ug_result_text(ug_result result);
+
+/* ---- Packs and materials -------------------------------------------------------------------- */
+
+typedef enum ug_target {
+    UG_TARGET_NONE, /* No code: costs, state and reflection alone. Every pack has it. */
+    UG_TARGET_SPIRV,
+    UG_TARGET_GLSL,
+    UG_TARGET_ESSL,
+    UG_TARGET_HLSL,
+    UG_TARGET_MSL,
+    UG_TARGET_COUNT
+} ug_target;
+
+typedef enum ug_domain { UG_DOMAIN_SURFACE, UG_DOMAIN_UI, UG_DOMAIN_POST } ug_domain;
+
+typedef struct ug_pack {
+    uint32_t format;
+    uint32_t material_count;
+    const uint8_t *bytes_;
+    uint32_t private_[40];
+} ug_pack;
+
+/* Keeps a pointer to its ug_pack, which must stay where it is. */
+typedef struct ug_material {
+    const char *name;
+    const char *class_name; /* "" without a class. */
+    ug_domain domain;
+    uint64_t contract; /* A hash of the engine contract that it was built for. */
+    /* By ug_target, 0 where it was not built: 100 is SPIR-V 1.0, 330 GLSL 330, 300 ESSL 300,
+     * 50 shader model 5.0 and 210 MSL 2.1. */
+    uint32_t target_versions[UG_TARGET_COUNT];
+    uint32_t tier_count, pass_count, option_count, tag_count, variant_count;
+    uint32_t block_count, texture_count, attribute_count, parameter_count;
+    uint32_t parameter_block; /* Its index among the blocks. Meaningless if parameter_size is 0. */
+    uint32_t parameter_size;  /* Bytes, a multiple of 16. */
+    const ug_pack *pack_;
+    uint32_t index_;
+} ug_material;
+
+/* Checks the checksum and every offset, so that no later call can read out of bounds. The bytes
+ * may have any alignment; SPIR-V and images are aligned to 16 bytes if `bytes` is. */
+ug_result ug_pack_open(ug_pack *pack, const void *bytes, size_t size);
+
+/* Materials are sorted by name. */
+ug_result ug_pack_material(const ug_pack *pack, uint32_t index, ug_material *material);
+ug_result ug_pack_find(const ug_pack *pack, const char *name, ug_material *material);
+
+ug_result ug_material_pass(const ug_material *material, uint32_t index, const char **name);
+ug_result ug_material_option(const ug_material *material, uint32_t index, const char **name);
+
+typedef enum ug_tag_type { UG_TAG_BOOLEAN, UG_TAG_NUMBER, UG_TAG_STRING } ug_tag_type;
+
+/* One entry of the material's `tags`. */
+typedef struct ug_tag {
+    const char *name;
+    ug_tag_type type;
+    double number;      /* 0 or 1 for a boolean. */
+    const char *string; /* "" for the other types. */
+} ug_tag;
+
+ug_result ug_material_tag(const ug_material *material, uint32_t index, ug_tag *tag);
+
+/* ---- Tiers and costs ------------------------------------------------------------------------ */
+
+typedef struct ug_cost {
+    uint32_t instructions;        /* Vector instruction slots of the fragment stage. */
+    uint32_t vertex_instructions; /* The same for the vertex stage. */
+    uint32_t scalar_ops;          /* Per-lane operations of the fragment stage. */
+    uint32_t samples;             /* Texture reads, in both stages. */
+    uint32_t textures;            /* Textures read, in both stages. */
+    uint32_t varyings;            /* Interpolated scalars. */
+} ug_cost;
+
+/* In a budget: this metric has no limit. */
+#define UG_UNLIMITED UINT32_MAX
+
+typedef struct ug_tier {
+    const char *name;
+    bool absent;  /* A cosmetic material that is not drawn on this tier. */
+    ug_cost cost; /* For each metric, the most that any variant of the tier takes. */
+    ug_cost budget;
+} ug_tier;
+
+/* Tiers run from lowest to highest. */
+ug_result ug_material_tier(const ug_material *material, uint32_t index, ug_tier *tier);
+
+/* ---- Variants ------------------------------------------------------------------------------- */
+
+typedef enum ug_blend {
+    UG_BLEND_OPAQUE,        /* source */
+    UG_BLEND_ALPHA,         /* source * alpha + destination * (1 - alpha) */
+    UG_BLEND_PREMULTIPLIED, /* source + destination * (1 - alpha) */
+    UG_BLEND_ADDITIVE       /* source * alpha + destination */
+} ug_blend;
+
+typedef enum ug_cull { UG_CULL_BACK, UG_CULL_FRONT, UG_CULL_NONE } ug_cull;
+
+typedef struct ug_state {
+    ug_blend blend;
+    ug_cull cull;
+    bool depth_test; /* The comparison is the engine's, since it depends on its depth range. */
+    bool depth_write;
+    bool color_write; /* False in passes that write depth alone. */
+    bool discards;    /* The fragment stage has an alpha test. */
+} ug_state;
+
+typedef struct ug_shader {
+    const void *code; /* Text ends in a zero byte that `size` does not count. Null if absent. */
+    size_t size;
+    const char *entry_point;
+    uint32_t id; /* Within a pack, equal code has an equal id: a key for a shader cache. */
+} ug_shader;
+
+typedef struct ug_variant {
+    const char *tier;
+    const char *pass;
+    uint32_t index, tier_index, pass_index;
+    uint32_t options;      /* Bit i: option i is on. */
+    uint32_t options_read; /* Bit i: option i matters here. It serves either value of the rest. */
+    ug_state state;
+    ug_cost cost;
+    ug_shader vertex;
+    ug_shader fragment; /* Absent where neither the API nor an alpha test needs one. */
+    uint32_t blocks, textures, attributes; /* Bit i: it reads the material's i-th one. */
+    uint32_t term_count;
+} ug_variant;
+
+/* Zero means the default. */
+typedef struct ug_variant_desc {
+    const char *tier;           /* Default: the highest. */
+    const char *pass;           /* Default: "color". */
+    const char *const *options; /* The options that are on, ending in a null. Default: none. */
+    ug_target target;
+    /* Takes the best tier, no higher than `tier`, whose variant costs at most this. A metric
+     * that is 0 has no limit. */
+    ug_cost limit;
+} ug_variant_desc;
+
+ug_result ug_material_variant(const ug_material *material, const ug_variant_desc *desc,
+                              ug_variant *variant);
+ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug_target target,
+                                 ug_variant *variant);
+
+/* What one term costs in a variant. The rows "shared" (work that several terms need) and "base"
+ * (work outside any term) have "" for a form. The rows add up to the variant's cost. */
+typedef struct ug_term_cost {
+    const char *name;
+    const char *form;
+    uint32_t instructions, vertex_instructions;
+} ug_term_cost;
+
+ug_result ug_variant_term(const ug_material *material, const ug_variant *variant, uint32_t index,
+                          ug_term_cost *term);
+
+/* ---- Blocks and attributes ------------------------------------------------------------------ */
+
+/* Every component takes 4 bytes; a bool is an int that is 0 or 1. Matrices are column-major, with
+ * each column 16 bytes after the last. */
+typedef enum ug_type {
+    UG_TYPE_FLOAT,
+    UG_TYPE_VEC2,
+    UG_TYPE_VEC3,
+    UG_TYPE_VEC4,
+    UG_TYPE_INT,
+    UG_TYPE_IVEC2,
+    UG_TYPE_IVEC3,
+    UG_TYPE_IVEC4,
+    UG_TYPE_BOOL,
+    UG_TYPE_BVEC2,
+    UG_TYPE_BVEC3,
+    UG_TYPE_BVEC4,
+    UG_TYPE_MAT2,
+    UG_TYPE_MAT3,
+    UG_TYPE_MAT4,
+    UG_TYPE_COUNT
+} ug_type;
+
+/* Where a block or texture binds. */
+typedef struct ug_binding {
+    uint32_t set, binding; /* Vulkan. Textures are combined image samplers. */
+    uint32_t slot; /* The OpenGL binding point or unit, the HLSL register, the Metal index. */
+} ug_binding;
+
+/* `name` is what the source declared. `identifier` is what the emitted code calls it, as
+ * glGetUniformBlockIndex and glGetUniformLocation want it. */
+typedef struct ug_block {
+    const char *name, *identifier;
+    ug_binding binding;
+    uint32_t size; /* A multiple of 16. */
+    uint32_t member_count;
+} ug_block;
+
+typedef struct ug_member {
+    const char *name, *identifier;
+    ug_type type;
+    uint32_t offset;
+    uint32_t count;  /* Elements of an array; 0 if it is not one. */
+    uint32_t stride; /* Bytes between them. */
+    bool is_color;   /* Linear RGB, for which an editor shows a colour picker. */
+    float min, max;  /* The declared range of each component; infinite without one. */
+} ug_member;
+
+ug_result ug_material_block(const ug_material *material, uint32_t index, ug_block *block);
+ug_result ug_material_member(const ug_material *material, uint32_t block, uint32_t index,
+                             ug_member *member);
+
+typedef struct ug_attribute {
+    const char *name, *identifier;
+    const char *semantic; /* HLSL, with its index: "TEXCOORD1". */
+    ug_type type;
+    uint32_t location;
+    bool per_instance;
+    bool is_parameter; /* It carries the per-instance parameter of the same name. */
+} ug_attribute;
+
+ug_result ug_material_attribute(const ug_material *material, uint32_t index,
+                                ug_attribute *attribute);
+
+/* ---- Parameters ----------------------------------------------------------------------------- */
+
+/* Parameters are the members of the block `parameter_block`. The caller owns the block's bytes:
+ * begin, set any values, finish, then upload. It may set and finish again at any time. */
+typedef struct ug_parameters {
+    ug_material material_;
+    uint8_t *bytes_;
+} ug_parameters;
+
+ug_result ug_material_find_parameter(const ug_material *material, const char *name,
+                                     uint32_t *index);
+
+/* Fills the first `parameter_size` of `size` bytes with the defaults. */
+ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *material, void *bytes,
+                              size_t size);
+
+/* `values` holds `count` floats with no padding: 3 for a vec3, 9 for a mat3, and for an array its
+ * first elements. They convert for an int or bool parameter. Colours are linear. */
+ug_result ug_parameters_set(ug_parameters *parameters, const char *name, const float *values,
+                            size_t count);
+ug_result ug_parameters_set_at(ug_parameters *parameters, uint32_t index, const float *values,
+                               size_t count);
+
+/* Makes the block ready to upload: clamps each value to its declared range, on which the shaders
+ * may rely. */
+ug_result ug_parameters_finish(ug_parameters *parameters);
+
+/* ---- Textures ------------------------------------------------------------------------------- */
+
+typedef enum ug_texture_kind {
+    UG_TEXTURE_2D,
+    UG_TEXTURE_CUBE,
+    UG_TEXTURE_ARRAY,
+    UG_TEXTURE_3D,
+    UG_TEXTURE_SHADOW /* 2D depth, with a comparison sampler. */
+} ug_texture_kind;
+
+/* Shaders do not decode: an sRGB texture needs an sRGB format. */
+typedef enum ug_space { UG_SPACE_SRGB, UG_SPACE_LINEAR, UG_SPACE_NORMAL } ug_space;
+
+typedef enum ug_wrap { UG_WRAP_REPEAT, UG_WRAP_CLAMP, UG_WRAP_MIRROR } ug_wrap;
+
+/* Linear is trilinear where there are mips. */
+typedef enum ug_filter { UG_FILTER_LINEAR, UG_FILTER_NEAREST } ug_filter;
+
+typedef enum ug_texture_origin {
+    UG_ORIGIN_MATERIAL, /* The engine binds one of the material's own. */
+    UG_ORIGIN_ENGINE,   /* The engine contract declares it: a shadow map, the scene's depth. */
+    UG_ORIGIN_BAKED     /* The pack holds it: ramps, a panorama. */
+} ug_texture_origin;
+
+typedef enum ug_format { UG_FORMAT_NONE, UG_FORMAT_RGBA16F } ug_format;
+
+typedef struct ug_texture {
+    const char *name, *identifier;
+    const char *file; /* As the source wrote it, or "". */
+    ug_texture_origin origin;
+    ug_texture_kind kind;
+    ug_space space;
+    ug_wrap wrap;
+    ug_filter filter;
+    ug_binding binding;
+    float default_color[4]; /* Linear. What to bind when there is no texture. */
+    /* The image in the pack; all zero without one. */
+    ug_format format;
+    uint32_t width, height, face_count, mip_count;
+} ug_texture;
+
+/* Rows are tightly packed, from v = 0. */
+typedef struct ug_image {
+    const void *pixels;
+    size_t size;
+    uint32_t width, height;
+} ug_image;
+
+ug_result ug_material_texture(const ug_material *material, uint32_t index, ug_texture *texture);
+ug_result ug_material_find_texture(const ug_material *material, const char *name, uint32_t *index);
+
+/* Cube faces are +X, -X, +Y, -Y, +Z, -Z, as every API orders them. */
+ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
+                            uint32_t mip, ug_image *image);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
