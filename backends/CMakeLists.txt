@@ -1,1 +1,7 @@
-add_library(underglow_backends INTERFACE)
+file(GLOB sources CONFIGURE_DEPENDS *.c count/*.c)
+
+add_library(underglow_backends STATIC ${sources})
+target_include_directories(underglow_backends PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(underglow_backends PRIVATE spirv-cross-c SPIRV-Tools-static glslang::glslang
+                      glslang::SPIRV glslang::glslang-default-resource-limits PkgConfig::libuv)
+underglow_strict(underglow_backends)

@@ -1,0 +1,44 @@
+#include "backends/cross.h"
+
+#include "backends/result.h"
+
+static bool configure(spvc_compiler compiler, const ug_cross_target *target) {
+    spvc_compiler_options options;
+    if (spvc_compiler_create_compiler_options(compiler, &options) != SPVC_SUCCESS)
+        return false;
+    for (size_t i = 0; i < target->option_count; i++) {
+        ug_cross_option option = target->options[i];
+        if (spvc_compiler_options_set_uint(options, option.name, option.value) != SPVC_SUCCESS)
+            return false;
+    }
+    return spvc_compiler_install_compiler_options(compiler, options) == SPVC_SUCCESS;
+}
+
+/* The text belongs to the context. Null on failure. */
+static const char *compile(spvc_context context, const ug_cross_target *target,
+                           const ug_translation *translation) {
+    ug_spirv spirv = translation->spirv;
+    spvc_parsed_ir parsed;
+    spvc_compiler compiler;
+    const char *text;
+    bool ok =
+        spvc_context_parse_spirv(context, spirv.words, spirv.count, &parsed) == SPVC_SUCCESS &&
+        spvc_context_create_compiler(context, target->backend, parsed,
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) == SPVC_SUCCESS &&
+        configure(compiler, target) && (!target->bind || target->bind(compiler, translation)) &&
+        spvc_compiler_compile(compiler, &text) == SPVC_SUCCESS;
+    return ok ? text : NULL;
+}
+
+ug_backend_result ug_cross_translate(const ug_cross_target *target,
+                                     const ug_translation *translation) {
+    spvc_context context;
+    if (spvc_context_create(&context) != SPVC_SUCCESS)
+        return (ug_backend_result){0};
+    const char *text = compile(context, target, translation);
+    ug_backend_result result =
+        text ? ug_backend_result_copy(true, text)
+             : ug_backend_result_copy(false, spvc_context_get_last_error_string(context));
+    spvc_context_destroy(context);
+    return result;
+}

@@ -1,0 +1,170 @@
+/* Compiles HLSL files with Microsoft's compilers. A Windows program: compile.sh builds and runs it.
+ *
+ *     compile.exe [--dxc | --disassemble] FILE...
+ *
+ * Prints "FILE: SLOTS" for FXC, "FILE: ok" for DXC, or "FILE: error" and the compiler's words. */
+#define COBJMACROS
+#include <windows.h>
+
+#include <d3dcompiler.h>
+#include <fcntl.h>
+#include <io.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* MinGW has no dxcapi.h. These are the parts of IDxcCompiler3 and IDxcOperationResult in use; an
+ * IDxcBlob begins like an ID3DBlob. */
+typedef struct dxc_buffer {
+    const void *bytes;
+    SIZE_T size;
+    UINT encoding;
+} dxc_buffer;
+
+typedef struct dxc_result {
+    const struct {
+        IUnknownVtbl unknown;
+        HRESULT (*status)(struct dxc_result *, HRESULT *);
+        HRESULT (*output)(struct dxc_result *, ID3DBlob **);
+        HRESULT (*errors)(struct dxc_result *, ID3DBlob **);
+    } * methods;
+} dxc_result;
+
+typedef struct dxc_compiler {
+    const struct {
+        IUnknownVtbl unknown;
+        HRESULT(*compile)
+        (struct dxc_compiler *, const dxc_buffer *, const wchar_t **, UINT32, void *, const GUID *,
+         dxc_result **);
+    } * methods;
+} dxc_compiler;
+
+typedef struct source {
+    const char *path;
+    const char *text;
+    size_t size;
+    bool vertex;
+} source;
+
+static void print_blob(ID3DBlob *blob) {
+    if (blob)
+        printf("%.*s\n", (int)ID3D10Blob_GetBufferSize(blob),
+               (const char *)ID3D10Blob_GetBufferPointer(blob));
+}
+
+static void release(void *object) {
+    if (object)
+        IUnknown_Release((IUnknown *)object);
+}
+
+static bool compile_fxc(const source *file, bool disassemble) {
+    static const char before_slots[] = "// Approximately ";
+    ID3DBlob *code = NULL;
+    ID3DBlob *errors = NULL;
+    ID3DBlob *listing = NULL;
+    const char *slots = NULL;
+    if (SUCCEEDED(D3DCompile(file->text, file->size, file->path, NULL, NULL, "main",
+                             file->vertex ? "vs_5_0" : "ps_5_0", D3DCOMPILE_OPTIMIZATION_LEVEL3, 0,
+                             &code, &errors)) &&
+        SUCCEEDED(D3DDisassemble(ID3D10Blob_GetBufferPointer(code), ID3D10Blob_GetBufferSize(code),
+                                 0, NULL, &listing)))
+        slots = strstr(ID3D10Blob_GetBufferPointer(listing), before_slots);
+
+    if (slots) {
+        printf("%s: %ld\n", file->path, strtol(slots + strlen(before_slots), NULL, 10));
+        print_blob(disassemble ? listing : NULL);
+    } else {
+        printf("%s: error\n", file->path);
+        print_blob(errors);
+    }
+    release(code);
+    release(errors);
+    release(listing);
+    return slots != NULL;
+}
+
+static dxc_compiler *start_dxc(void) {
+    static const GUID class = {
+        0x73e22d93, 0xe6ce, 0x47f3, {0xb5, 0xbf, 0xf0, 0x66, 0x4f, 0x39, 0xc1, 0xb0}};
+    static const GUID version_3 = {
+        0x228b4687, 0x5a6a, 0x4730, {0x90, 0x0c, 0x97, 0x02, 0xb2, 0x20, 0x3f, 0x54}};
+    typedef HRESULT factory(const GUID *, const GUID *, dxc_compiler **);
+    HMODULE library = LoadLibraryA("dxcompiler.dll");
+    factory *create =
+        library ? (factory *)(void *)GetProcAddress(library, "DxcCreateInstance") : NULL;
+    dxc_compiler *compiler = NULL;
+    return create && SUCCEEDED(create(&class, &version_3, &compiler)) ? compiler : NULL;
+}
+
+static bool compile_dxc(dxc_compiler *compiler, const source *file) {
+    static const GUID result_interface = {
+        0x58346cda, 0xdde7, 0x4497, {0x94, 0x61, 0x6f, 0x87, 0xaf, 0x5e, 0x06, 0x59}};
+    const wchar_t *arguments[] = {L"-T", file->vertex ? L"vs_6_0" : L"ps_6_0"};
+    dxc_buffer buffer = {file->text, file->size, CP_UTF8};
+    dxc_result *result = NULL;
+    ID3DBlob *errors = NULL;
+    HRESULT status = E_FAIL;
+    if (SUCCEEDED(compiler->methods->compile(compiler, &buffer, arguments, ARRAYSIZE(arguments),
+                                             NULL, &result_interface, &result))) {
+        result->methods->status(result, &status);
+        result->methods->errors(result, &errors);
+    }
+    printf("%s: %s\n", file->path, SUCCEEDED(status) ? "ok" : "error");
+    print_blob(FAILED(status) ? errors : NULL);
+    release(errors);
+    release(result);
+    return SUCCEEDED(status);
+}
+
+/* With FXC if `dxc` is null. */
+static bool compile_file(const char *path, dxc_compiler *dxc, bool disassemble) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash : path;
+    bool vertex = strstr(name, ".vert.") != NULL;
+    if (!vertex && !strstr(name, ".frag.")) {
+        printf("%s: error\nthe name holds neither .vert. nor .frag.\n", path);
+        return false;
+    }
+    wchar_t wide_path[4096];
+    ID3DBlob *content = NULL;
+    if (!MultiByteToWideChar(CP_ACP, 0, path, -1, wide_path, ARRAYSIZE(wide_path)) ||
+        FAILED(D3DReadFileToBlob(wide_path, &content))) {
+        printf("%s: error\ncannot read the file\n", path);
+        return false;
+    }
+    source file = {path, ID3D10Blob_GetBufferPointer(content), ID3D10Blob_GetBufferSize(content),
+                   vertex};
+    bool ok = dxc ? compile_dxc(dxc, &file) : compile_fxc(&file, disassemble);
+    release(content);
+    return ok;
+}
+
+int main(int count, char **arguments) {
+    _setmode(_fileno(stdout), _O_BINARY);
+    bool use_dxc = false;
+    bool disassemble = false;
+    int first = 1;
+    for (; first < count; first++) {
+        if (strcmp(arguments[first], "--dxc") == 0)
+            use_dxc = true;
+        else if (strcmp(arguments[first], "--disassemble") == 0)
+            disassemble = true;
+        else
+            break;
+    }
+    if (first == count || arguments[first][0] == '-' || (use_dxc && disassemble)) {
+        fputs("usage: compile.sh [--dxc | --disassemble] FILE...\n", stderr);
+        return 2;
+    }
+    dxc_compiler *dxc = use_dxc ? start_dxc() : NULL;
+    if (use_dxc && !dxc) {
+        fputs("cannot start dxcompiler.dll\n", stderr);
+        return 1;
+    }
+    bool ok = true;
+    for (int i = first; i < count; i++)
+        ok = compile_file(arguments[i], dxc, disassemble) && ok;
+    release(dxc);
+    return ok ? 0 : 1;
+}
