@@ -1,0 +1,53 @@
+#include "compiler/support/color.h"
+
+#include <math.h>
+#include <string.h>
+
+double ug_srgb_decode(double encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double ug_srgb_encode(double linear) {
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+enum { SIGN = 0x8000, LARGEST_HALF = 0x7bff, DROPPED_BITS = 23 - 10, BIAS_CHANGE = 127 - 15 };
+
+uint16_t ug_half_from_float(float value) {
+    if (isnan(value))
+        return 0;
+    uint32_t sign = signbit(value) ? SIGN : 0;
+    float magnitude = fabsf(value);
+    if (magnitude >= 65504)
+        return (uint16_t)(sign | LARGEST_HALF);
+    if (magnitude < 0x1p-14F)
+        return (uint16_t)(sign | (uint32_t)rintf(magnitude * 0x1p24F));
+    uint32_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    bits += (1U << (DROPPED_BITS - 1)) - 1 + (bits >> DROPPED_BITS & 1);
+    return (uint16_t)(sign | ((bits >> DROPPED_BITS) - (BIAS_CHANGE << 10)));
+}
+
+float ug_half_to_float(uint16_t half) {
+    int exponent = half >> 10 & 31;
+    int fraction = half & 1023;
+    float magnitude = (float)fraction * 0x1p-24F;
+    if (exponent == 31)
+        magnitude = fraction ? NAN : INFINITY;
+    else if (exponent)
+        magnitude = (float)(1024 + fraction) * 0x1p-25F * (float)(1 << exponent);
+    return half & SIGN ? -magnitude : magnitude;
+}
+
+void ug_rgba16f_store(uint8_t *texel, const float color[4]) {
+    for (int c = 0; c < 4; c++) {
+        uint16_t half = ug_half_from_float(color[c]);
+        *texel++ = (uint8_t)half;
+        *texel++ = (uint8_t)(half >> 8);
+    }
+}
+
+void ug_rgba16f_load(const uint8_t *texel, float color[4]) {
+    for (int c = 0; c < 4; c++, texel += 2)
+        color[c] = ug_half_to_float((uint16_t)(texel[0] | texel[1] << 8));
+}

@@ -1,0 +1,21 @@
+/* The encodings of colour in files and textures. */
+#ifndef UG_COLOR_H
+#define UG_COLOR_H
+
+#include <stdint.h>
+
+/* The piecewise curves of IEC 61966-2-1. Neither clamps. */
+double ug_srgb_decode(double encoded);
+double ug_srgb_encode(double linear);
+
+/* The nearest half, ties to even. Always finite: it stops at +-65504, and NaN gives 0. */
+uint16_t ug_half_from_float(float value);
+float ug_half_to_float(uint16_t half);
+
+enum { UG_RGBA16F_SIZE = 8 };
+
+/* One texel as four little-endian halves. */
+void ug_rgba16f_store(uint8_t *texel, const float color[4]);
+void ug_rgba16f_load(const uint8_t *texel, float color[4]);
+
+#endif

@@ -1,0 +1,31 @@
+/* Image files, through stb. */
+#ifndef UG_IMAGE_H
+#define UG_IMAGE_H
+
+#include "compiler/support/arena.h"
+
+enum {
+    UG_IMAGE_LONGEST_SIDE = 16384,
+    UG_IMAGE_MOST_PIXELS = 8192 * 8192,
+    UG_IMAGE_LARGEST_FILE = 512 << 20,
+};
+
+/* What becomes of the red, green and blue of a file that holds integers. Alpha, and the floats of
+ * an HDR file, are always left as they are. */
+typedef enum ug_image_decoding { UG_IMAGE_RAW, UG_IMAGE_SRGB_TO_LINEAR } ug_image_decoding;
+
+typedef struct ug_image {
+    uint32_t width, height;
+    uint32_t bits; /* Per channel in the file: 8, 16, or 32 for HDR. */
+    float *pixels; /* RGBA, from the top row. */
+} ug_image;
+
+/* Reads a PNG, JPEG, TGA or Radiance HDR file, whatever its name. Returns null, or a reason such as
+ * "it is truncated". */
+const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
+                          ug_image *image);
+
+/* `rgba` has 8 bits per channel and starts at the top row. The size is within the limits above. */
+ug_bytes ug_encode_png(ug_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height);
+
+#endif
