@@ -1,1 +1,15 @@
-add_library(underglow_runtime INTERFACE)
+# Stands alone: an engine can add_subdirectory() this folder without the compiler's dependencies.
+cmake_minimum_required(VERSION 3.20)
+project(UnderglowRuntime LANGUAGES C)
+
+add_library(underglow_runtime STATIC underglow.c)
+add_library(Underglow::runtime ALIAS underglow_runtime)
+target_compile_features(underglow_runtime PRIVATE c_std_99)
+target_include_directories(underglow_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+set_target_properties(underglow_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(UNIX)
+  target_link_libraries(underglow_runtime PRIVATE m)
+endif()
+if(COMMAND underglow_strict)
+  underglow_strict(underglow_runtime)
+endif()

@@ -8,10 +8,14 @@
  *     ug_pack pack;
  *     ug_material hero;
  *     ug_variant low;
+ *     ug_variant_desc desc = {.tier = "low", .target = UG_TARGET_GLSL};
  *     ug_pack_open(&pack, bytes, size);              // each returns a ug_result
  *     ug_pack_find(&pack, "character", &hero);
- *     ug_material_variant(&hero, &(ug_variant_desc){.tier = "low", .target = UG_TARGET_GLSL},
- * &low); printf("%u instructions\n", low.cost.instructions);
+ *     ug_material_variant(&hero, &desc, &low);
+ *     printf("%u instructions\n", low.cost.instructions);
+ *
+ * A call that fails zeroes the structure that it was to fill, and calls that are handed such a
+ * structure fail in turn, so a chain like this one needs only its last result checked.
  *
  * Blocks, textures and attributes belong to the material, not to the variant: their offsets and
  * slots are the same for every tier, pass, option and target.
@@ -79,7 +83,9 @@ typedef struct ug_pack {
     uint32_t format;
     uint32_t material_count;
     const uint8_t *bytes_;
-    uint32_t private_[40];
+    struct {
+        uint32_t offset, count, stride;
+    } tables_[24];
 } ug_pack;
 
 /* Keeps a pointer to its ug_pack, which must stay where it is. */
@@ -96,11 +102,12 @@ typedef struct ug_material {
     uint32_t parameter_block; /* Its index among the blocks. Meaningless if parameter_size is 0. */
     uint32_t parameter_size;  /* Bytes, a multiple of 16. */
     const ug_pack *pack_;
-    uint32_t index_;
+    uint32_t first_[12], defaults_;
 } ug_material;
 
 /* Checks the checksum and every offset, so that no later call can read out of bounds. The bytes
- * may have any alignment; SPIR-V and images are aligned to 16 bytes if `bytes` is. */
+ * may have any alignment; SPIR-V and images are aligned to 16 bytes if `bytes` is. Bytes after
+ * the end of the pack are ignored. */
 ug_result ug_pack_open(ug_pack *pack, const void *bytes, size_t size);
 
 /* Materials are sorted by name. */
@@ -143,7 +150,7 @@ typedef struct ug_tier {
     ug_cost budget;
 } ug_tier;
 
-/* Tiers run from lowest to highest. */
+/* Tiers run from lowest to highest. A pack lists only those that it was built for. */
 ug_result ug_material_tier(const ug_material *material, uint32_t index, ug_tier *tier);
 
 /* ---- Variants ------------------------------------------------------------------------------- */
@@ -194,7 +201,7 @@ typedef struct ug_variant_desc {
     const char *const *options; /* The options that are on, ending in a null. Default: none. */
     ug_target target;
     /* Takes the best tier, no higher than `tier`, whose variant costs at most this. A metric
-     * that is 0 has no limit. */
+     * that is 0 has no limit. Tiers on which the material is absent are passed over. */
     ug_cost limit;
 } ug_variant_desc;
 
@@ -295,14 +302,14 @@ ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *mate
                               size_t size);
 
 /* `values` holds `count` floats with no padding: 3 for a vec3, 9 for a mat3, and for an array its
- * first elements. They convert for an int or bool parameter. Colours are linear. */
+ * first elements. An int rounds towards zero, and a bool is true unless 0. Colours are linear. */
 ug_result ug_parameters_set(ug_parameters *parameters, const char *name, const float *values,
                             size_t count);
 ug_result ug_parameters_set_at(ug_parameters *parameters, uint32_t index, const float *values,
                                size_t count);
 
 /* Makes the block ready to upload: clamps each value to its declared range, on which the shaders
- * may rely. */
+ * may rely. A NaN counts as 0. */
 ug_result ug_parameters_finish(ug_parameters *parameters);
 
 /* ---- Textures ------------------------------------------------------------------------------- */
@@ -360,6 +367,79 @@ ug_result ug_material_find_texture(const ug_material *material, const char *name
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image);
 
+#ifdef __cplusplus
+}
+#endif
+
+#endif
+
+/* ---- Private: what underglow.c shares with the compiler's pack writer ----------------------- */
+
+#if defined(UG_PACK_LAYOUT) && !defined(UG_PACK_LAYOUT_DECLARED)
+#define UG_PACK_LAYOUT_DECLARED
+
+#define UG_MAGIC "UGPK"
+/* The pack and each chunk start with a header of one unit, and fill whole units. */
+enum { UG_UNIT = 16, UG_FORMAT_AT = 4, UG_SIZE_AT = 8, UG_CHECKSUM_AT = 12 };
+enum { UG_COUNT_AT = 4, UG_STRIDE_AT = 8 };
+
+/* One chunk each. A material owns a run of rows in each table before UG_MATERIALS. */
+typedef enum ug_table {
+    UG_TIERS,
+    UG_PASSES,
+    UG_OPTIONS,
+    UG_TAGS,
+    UG_BLOCKS,
+    UG_TEXTURES,
+    UG_ATTRIBUTES,
+    UG_VARIANTS,
+    UG_MATERIALS,
+    UG_MEMBERS,
+    UG_TERMS,
+    UG_BLOBS,
+    UG_STRINGS,
+    UG_DATA,
+    UG_TABLE_COUNT
+} ug_table;
+
+/* Rows in memory, where the public structure is not enough. Blob 0 is empty. */
+typedef struct ug_blob_row {
+    uint32_t offset, size;
+} ug_blob_row;
+
+typedef struct ug_block_row {
+    ug_block block;
+    uint32_t first_member;
+} ug_block_row;
+
+typedef struct ug_texture_row {
+    ug_texture texture;
+    uint32_t pixels;
+} ug_texture_row;
+
+typedef struct ug_variant_row {
+    ug_variant variant;
+    uint32_t first_term, code[UG_TARGET_COUNT - 1][2];
+} ug_variant_row;
+
+typedef enum ug_codec { UG_END, UG_WORDS, UG_WIDE, UG_STRING, UG_CHOICE } ug_codec;
+
+/* One member of a row: how it is stored, where it is in memory, and the last value of a choice. */
+typedef struct ug_field {
+    uint8_t codec, offset, size, last;
+} ug_field;
+
+typedef struct ug_table_layout {
+    char tag[5];
+    ug_field fields[20];
+} ug_table_layout;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const ug_table_layout ug_layout_[UG_TABLE_COUNT];
+uint32_t ug_stride_(ug_table table);
+uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,239 @@
+#define UG_PACK_LAYOUT
+#include "compiler/pack/pack.h"
+#include "compiler/support/set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct blob {
+    ug_bytes bytes;
+    uint64_t offset;
+} blob;
+
+typedef struct writer {
+    ug_arena *arena;
+    ug_buffer tables[UG_DATA]; /* The blobs' bytes go straight into the pack. */
+    uint32_t strides[UG_TABLE_COUNT];
+    ug_set strings, addresses, contents;
+    UG_ARRAY(uint32_t) string_offsets; /* By number in `strings`. */
+    UG_ARRAY(uint32_t) address_blobs;  /* By number in `addresses`. */
+    UG_ARRAY(blob) blobs;              /* By number in `contents`. */
+    uint64_t data_size;
+} writer;
+
+static void store(uint8_t *to, uint32_t word) {
+    for (int i = 0; i < 4; i++)
+        to[i] = (uint8_t)(word >> 8 * i);
+}
+
+static void store_words(uint8_t *to, const uint8_t *from, size_t size) {
+    for (size_t at = 0; at < size; at += 4) {
+        uint32_t word;
+        memcpy(&word, from + at, 4);
+        store(to + at, word);
+    }
+}
+
+static uint64_t whole_units(uint64_t size) {
+    return (size + UG_UNIT - 1) / UG_UNIT * UG_UNIT;
+}
+
+static uint32_t add_string(writer *w, const char *string) {
+    size_t size = strlen(string);
+    uint32_t number = ug_set_add(&w->strings, string, size);
+    if (number == w->string_offsets.count) {
+        UG_PUSH(w->arena, &w->string_offsets, (uint32_t)w->tables[UG_STRINGS].size);
+        ug_buffer_append(&w->tables[UG_STRINGS], string, size + 1);
+    }
+    return w->string_offsets.items[number];
+}
+
+static void add_row(writer *w, ug_table table, const void *row) {
+    uint8_t *to = ug_buffer_extend(&w->tables[table], w->strides[table]);
+    for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++) {
+        const uint8_t *from = (const uint8_t *)row + field->offset;
+        if (field->codec == UG_STRING) {
+            const char *string;
+            memcpy(&string, from, sizeof string);
+            store(to, add_string(w, string ? string : ""));
+            to += 4;
+        } else if (field->codec == UG_WIDE) {
+            uint64_t wide;
+            memcpy(&wide, from, 8);
+            store(to, (uint32_t)wide);
+            store(to + 4, (uint32_t)(wide >> 32));
+            to += 8;
+        } else if (field->size == 1) {
+            store(to, *from);
+            to += 4;
+        } else {
+            store_words(to, from, field->size);
+            to += field->size;
+        }
+    }
+}
+
+static uint32_t row_count(const writer *w, ug_table table) {
+    return (uint32_t)(w->tables[table].size / w->strides[table]);
+}
+
+/* A set copies its keys, so it holds hashes here. Bytes whose hash is taken try the next key. */
+static uint32_t add_content(writer *w, ug_bytes bytes) {
+    for (uint64_t key[] = {ug_hash(0, bytes.data, bytes.size), bytes.size};; key[0]++) {
+        uint32_t number = ug_set_add(&w->contents, key, sizeof key);
+        if (number == w->blobs.count) {
+            UG_PUSH(w->arena, &w->blobs, (blob){bytes, w->data_size});
+            add_row(w, UG_BLOBS, &(ug_blob_row){(uint32_t)w->data_size, (uint32_t)bytes.size});
+            w->data_size += whole_units((uint64_t)bytes.size + 1);
+            return number;
+        }
+        if (memcmp(w->blobs.items[number].bytes.data, bytes.data, bytes.size) == 0)
+            return number;
+    }
+}
+
+/* Many variants point at the same bytes, which are then read only once. */
+static uint32_t add_blob(writer *w, ug_bytes bytes) {
+    if (!bytes.size)
+        return 0;
+    uint32_t number = ug_set_add(&w->addresses, &bytes, sizeof bytes);
+    if (number == w->address_blobs.count)
+        UG_PUSH(w->arena, &w->address_blobs, add_content(w, bytes));
+    return w->address_blobs.items[number];
+}
+
+static void add_block(writer *w, const ug_compiled_block *block) {
+    add_row(w, UG_BLOCKS, &(ug_block_row){block->block, row_count(w, UG_MEMBERS)});
+    for (uint32_t i = 0; i < block->block.member_count; i++)
+        add_row(w, UG_MEMBERS, &block->members[i]);
+}
+
+static void add_texture(writer *w, const ug_compiled_texture *texture) {
+    ug_texture_row row = {texture->texture, add_blob(w, texture->pixels)};
+    if (!row.pixels) {
+        row.texture.format = UG_FORMAT_NONE;
+        row.texture.width = row.texture.height = 0;
+        row.texture.face_count = row.texture.mip_count = 0;
+    }
+    add_row(w, UG_TEXTURES, &row);
+}
+
+static void add_variant(writer *w, const ug_compiled_variant *variant) {
+    ug_variant_row row = {.variant = {.tier_index = variant->tier,
+                                      .pass_index = variant->pass,
+                                      .options = variant->options,
+                                      .options_read = variant->options_read,
+                                      .state = variant->state,
+                                      .cost = variant->cost,
+                                      .blocks = variant->blocks,
+                                      .textures = variant->textures,
+                                      .attributes = variant->attributes,
+                                      .term_count = variant->terms.count},
+                          .first_term = row_count(w, UG_TERMS)};
+    for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++)
+        for (int stage = 0; stage < UG_STAGE_COUNT; stage++)
+            row.code[target - 1][stage] = add_blob(w, variant->code[target][stage]);
+    add_row(w, UG_VARIANTS, &row);
+    for (uint32_t i = 0; i < variant->terms.count; i++)
+        add_row(w, UG_TERMS, &variant->terms.items[i]);
+}
+
+static void add_material(writer *w, const ug_compiled *material) {
+    ug_material row = {.name = material->name,
+                       .class_name = material->class_name,
+                       .domain = material->domain,
+                       .contract = material->contract,
+                       .tier_count = material->tiers.count,
+                       .pass_count = material->passes.count,
+                       .option_count = material->options.count,
+                       .tag_count = material->tags.count,
+                       .variant_count = material->variants.count,
+                       .block_count = material->blocks.count,
+                       .texture_count = material->textures.count,
+                       .attribute_count = material->attributes.count,
+                       .parameter_size = (uint32_t)material->defaults.size};
+    memcpy(row.target_versions, material->target_versions, sizeof row.target_versions);
+    for (ug_table table = 0; table < UG_MATERIALS; table++)
+        row.first_[table] = row_count(w, table);
+    if (row.parameter_size) {
+        uint8_t *defaults = ug_alloc(w->arena, row.parameter_size, 1);
+        store_words(defaults, material->defaults.data, row.parameter_size);
+        row.defaults_ = add_content(w, (ug_bytes){defaults, row.parameter_size});
+        row.parameter_block = material->parameter_block;
+        row.parameter_count = material->blocks.items[row.parameter_block].block.member_count;
+    }
+    add_row(w, UG_MATERIALS, &row);
+
+    for (uint32_t i = 0; i < row.tier_count; i++)
+        add_row(w, UG_TIERS, &material->tiers.items[i]);
+    for (uint32_t i = 0; i < row.pass_count; i++)
+        add_row(w, UG_PASSES, &material->passes.items[i]);
+    for (uint32_t i = 0; i < row.option_count; i++)
+        add_row(w, UG_OPTIONS, &material->options.items[i]);
+    for (uint32_t i = 0; i < row.tag_count; i++)
+        add_row(w, UG_TAGS, &material->tags.items[i]);
+    for (uint32_t i = 0; i < row.block_count; i++)
+        add_block(w, &material->blocks.items[i]);
+    for (uint32_t i = 0; i < row.texture_count; i++)
+        add_texture(w, &material->textures.items[i]);
+    for (uint32_t i = 0; i < row.attribute_count; i++)
+        add_row(w, UG_ATTRIBUTES, &material->attributes.items[i]);
+    for (uint32_t i = 0; i < row.variant_count; i++)
+        add_variant(w, &material->variants.items[i]);
+}
+
+/* Returns where the chunk's contents go. */
+static uint8_t *begin_chunk(const writer *w, uint8_t *at, ug_table table, uint32_t count) {
+    memcpy(at, ug_layout_[table].tag, 4);
+    store(at + UG_COUNT_AT, count);
+    store(at + UG_STRIDE_AT, w->strides[table]);
+    return at + UG_UNIT;
+}
+
+static ug_bytes assemble(const writer *w) {
+    uint64_t size = (uint64_t)UG_UNIT * (1 + UG_TABLE_COUNT) + w->data_size;
+    for (ug_table table = 0; table < UG_DATA; table++)
+        size += whole_units(w->tables[table].size);
+    if (size > UINT32_MAX)
+        return (ug_bytes){0};
+
+    uint8_t *pack = ug_alloc(w->arena, (size_t)size, 1), *at = pack + UG_UNIT;
+    for (ug_table table = 0; table < UG_DATA; table++) {
+        at = begin_chunk(w, at, table, row_count(w, table));
+        memcpy(at, ug_buffer_text(&w->tables[table]), w->tables[table].size);
+        at += whole_units(w->tables[table].size);
+    }
+    at = begin_chunk(w, at, UG_DATA, (uint32_t)w->data_size);
+    for (uint32_t i = 0; i < w->blobs.count; i++) {
+        const blob *item = &w->blobs.items[i];
+        memcpy(at + item->offset, item->bytes.data, item->bytes.size);
+    }
+    memcpy(pack, UG_MAGIC, sizeof UG_MAGIC - 1);
+    store(pack + UG_FORMAT_AT, UG_PACK_FORMAT);
+    store(pack + UG_SIZE_AT, (uint32_t)size);
+    store(pack + UG_CHECKSUM_AT, ug_checksum_(pack, (uint32_t)size));
+    return (ug_bytes){pack, (size_t)size};
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const ug_compiled *)a)->name, ((const ug_compiled *)b)->name);
+}
+
+ug_bytes ug_write_pack(ug_arena *arena, const ug_compiled *materials, uint32_t count) {
+    writer w = {.arena = arena};
+    w.strings.arena = w.addresses.arena = w.contents.arena = arena;
+    for (ug_table table = 0; table < UG_TABLE_COUNT; table++)
+        w.strides[table] = ug_stride_(table);
+    for (ug_table table = 0; table < UG_DATA; table++)
+        w.tables[table].arena = arena;
+    add_content(&w, (ug_bytes){"", 0});
+
+    ug_compiled *sorted = ug_copy(arena, materials, count * sizeof *materials);
+    qsort(sorted, count, sizeof *sorted, by_name);
+    /* The format wants the names in order among the strings too. */
+    for (uint32_t i = 0; i < count; i++)
+        add_string(&w, sorted[i].name);
+    for (uint32_t i = 0; i < count; i++)
+        add_material(&w, &sorted[i]);
+    return assemble(&w);
+}

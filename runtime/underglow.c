@@ -1,0 +1,753 @@
+#define UG_PACK_LAYOUT
+#include "underglow.h"
+
+#include <math.h>
+#include <string.h>
+
+#define UG_RESULT_TEXT_(name, text) text,
+
+const char *ug_result_text(ug_result result) {
+    static const char *const texts[] = {UG_RESULTS(UG_RESULT_TEXT_)};
+    return (unsigned)result < UG_RESULT_COUNT ? texts[result] : "an unknown result";
+}
+
+/* ---- The layout ----------------------------------------------------------------------------- */
+
+/* clang-format off */
+#define FIELD(codec, member, last) {codec, offsetof(ROW, member), sizeof(((ROW *)0)->member), last}
+#define WORDS(member) FIELD(UG_WORDS, member, 0)
+#define WIDE(member) FIELD(UG_WIDE, member, 0)
+#define STRING(member) FIELD(UG_STRING, member, 0)
+#define CHOICE(member, last) FIELD(UG_CHOICE, member, last)
+#define FLAG(member) CHOICE(member, 1)
+
+/* The fields of each record, in the order of their bytes. A name is always the first. */
+const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
+#define ROW ug_tier
+    {"TIER", {STRING(name), FLAG(absent), WORDS(cost), WORDS(budget)}},
+#undef ROW
+    {"PASS", {{UG_STRING, 0, sizeof(char *), 0}}},
+    {"OPTN", {{UG_STRING, 0, sizeof(char *), 0}}},
+#define ROW ug_tag
+    {"TAGS", {STRING(name), CHOICE(type, UG_TAG_STRING), WIDE(number), STRING(string)}},
+#undef ROW
+#define ROW ug_block_row
+    {"BLCK", {STRING(block.name), STRING(block.identifier), WORDS(block.binding),
+              WORDS(block.size), WORDS(first_member), WORDS(block.member_count)}},
+#undef ROW
+#define ROW ug_texture_row
+    {"TEXR", {STRING(texture.name), STRING(texture.identifier), STRING(texture.file),
+              CHOICE(texture.origin, UG_ORIGIN_BAKED), CHOICE(texture.kind, UG_TEXTURE_SHADOW),
+              CHOICE(texture.space, UG_SPACE_NORMAL), CHOICE(texture.wrap, UG_WRAP_MIRROR),
+              CHOICE(texture.filter, UG_FILTER_NEAREST), WORDS(texture.binding),
+              WORDS(texture.default_color), CHOICE(texture.format, UG_FORMAT_RGBA16F),
+              WORDS(texture.width), WORDS(texture.height), WORDS(texture.face_count),
+              WORDS(texture.mip_count), WORDS(pixels)}},
+#undef ROW
+#define ROW ug_attribute
+    {"ATTR", {STRING(name), STRING(identifier), STRING(semantic), CHOICE(type, UG_TYPE_MAT4),
+              WORDS(location), FLAG(per_instance), FLAG(is_parameter)}},
+#undef ROW
+#define ROW ug_variant_row
+    {"VARI", {WORDS(variant.tier_index), WORDS(variant.pass_index), WORDS(variant.options),
+              WORDS(variant.options_read), CHOICE(variant.state.blend, UG_BLEND_ADDITIVE),
+              CHOICE(variant.state.cull, UG_CULL_NONE), FLAG(variant.state.depth_test),
+              FLAG(variant.state.depth_write), FLAG(variant.state.color_write),
+              FLAG(variant.state.discards), WORDS(variant.cost), WORDS(variant.blocks),
+              WORDS(variant.textures), WORDS(variant.attributes), WORDS(first_term),
+              WORDS(variant.term_count), WORDS(code)}},
+#undef ROW
+#define ROW ug_material
+    {"MATL", {STRING(name), STRING(class_name), CHOICE(domain, UG_DOMAIN_POST), WIDE(contract),
+              WORDS(target_versions), {UG_WORDS, offsetof(ROW, first_), 4 * UG_MATERIALS, 0},
+              WORDS(tier_count), WORDS(pass_count), WORDS(option_count), WORDS(tag_count),
+              WORDS(block_count), WORDS(texture_count), WORDS(attribute_count),
+              WORDS(variant_count), WORDS(parameter_count), WORDS(parameter_block),
+              WORDS(parameter_size), WORDS(defaults_)}},
+#undef ROW
+#define ROW ug_member
+    {"MEMB", {STRING(name), STRING(identifier), CHOICE(type, UG_TYPE_MAT4), WORDS(offset),
+              WORDS(count), WORDS(stride), FLAG(is_color), WORDS(min), WORDS(max)}},
+#undef ROW
+#define ROW ug_term_cost
+    {"TERM", {STRING(name), STRING(form), WORDS(instructions), WORDS(vertex_instructions)}},
+#undef ROW
+#define ROW ug_blob_row
+    {"BLOB", {WORDS(offset), WORDS(size)}},
+#undef ROW
+    {"STRS", {{UG_END, 0, 0, 0}}},
+    {"DATA", {{UG_END, 0, 0, 0}}}};
+/* clang-format on */
+
+/* Where the keys of a variant's record are, for searches that do not decode it. */
+enum { TIER_AT = 0, PASS_AT = 4, OPTIONS_AT = 8, OPTIONS_READ_AT = 12 };
+
+/* The bytes of a record in this format. The tables without fields hold plain bytes. */
+uint32_t ug_stride_(ug_table table) {
+    uint32_t stride = 0;
+    for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++)
+        stride += field->codec == UG_WORDS || field->codec == UG_WIDE ? field->size : 4U;
+    return stride ? stride : 1;
+}
+
+static inline uint32_t load(const uint8_t *b) {
+    return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
+static inline uint32_t rotate(uint32_t word, int bits) {
+    return word << bits | word >> (32 - bits);
+}
+
+/* XXH32 of all that follows the header, which is whole units. Each step is one-to-one in the word
+ * that it takes in, so no change within one word goes unnoticed. */
+uint32_t ug_checksum_(const uint8_t *pack, uint32_t size) {
+    const uint32_t prime1 = 2654435761U, prime2 = 2246822519U, prime3 = 3266489917U;
+    uint32_t a = prime1 + prime2, b = prime2, c = 0, d = 0 - prime1;
+    for (const uint8_t *at = pack + UG_UNIT; at < pack + size; at += UG_UNIT) {
+        a = rotate(a + load(at) * prime2, 13) * prime1;
+        b = rotate(b + load(at + 4) * prime2, 13) * prime1;
+        c = rotate(c + load(at + 8) * prime2, 13) * prime1;
+        d = rotate(d + load(at + 12) * prime2, 13) * prime1;
+    }
+    uint32_t sum = rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18) + size - UG_UNIT;
+    sum = (sum ^ sum >> 15) * prime2;
+    sum = (sum ^ sum >> 13) * prime3;
+    return sum ^ sum >> 16;
+}
+
+static const uint8_t *record(const ug_pack *pack, ug_table table, uint32_t index) {
+    return pack->bytes_ + pack->tables_[table].offset + (size_t)index * pack->tables_[table].stride;
+}
+
+static const char *name_of(const ug_pack *pack, ug_table table, uint32_t index) {
+    return (const char *)record(pack, UG_STRINGS, load(record(pack, table, index)));
+}
+
+/* Fills a row's stored members. False if the index, a string or a choice is out of range. */
+static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *row) {
+    if (index >= pack->tables_[table].count)
+        return false;
+    const uint8_t *from = record(pack, table, index);
+    for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++) {
+        uint8_t *to = (uint8_t *)row + field->offset;
+        uint32_t word = load(from);
+        from += 4;
+        if (field->codec == UG_WORDS) {
+            memcpy(to, &word, 4);
+            for (const uint8_t *end = to + field->size; (to += 4) < end; from += 4) {
+                word = load(from);
+                memcpy(to, &word, 4);
+            }
+        } else if (field->codec == UG_STRING && word < pack->tables_[UG_STRINGS].count) {
+            const char *string =
+                (const char *)pack->bytes_ + pack->tables_[UG_STRINGS].offset + word;
+            memcpy(to, &string, sizeof string);
+        } else if (field->codec == UG_CHOICE && word <= field->last) {
+            if (field->size == 1)
+                *to = (uint8_t)word;
+            else
+                memcpy(to, &word, 4);
+        } else if (field->codec == UG_WIDE) {
+            uint64_t wide = (uint64_t)load(from) << 32 | word;
+            memcpy(to, &wide, 8);
+            from += 4;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static ug_blob_row blob(const ug_pack *pack, uint32_t index) {
+    const uint8_t *bytes = record(pack, UG_BLOBS, index);
+    ug_blob_row row = {load(bytes), load(bytes + 4)};
+    return row;
+}
+
+/* How many rows of a table a material owns. */
+static uint32_t owned(const ug_material *material, ug_table table) {
+    switch (table) {
+    case UG_TIERS: return material->tier_count;
+    case UG_PASSES: return material->pass_count;
+    case UG_OPTIONS: return material->option_count;
+    case UG_TAGS: return material->tag_count;
+    case UG_BLOCKS: return material->block_count;
+    case UG_TEXTURES: return material->texture_count;
+    case UG_ATTRIBUTES: return material->attribute_count;
+    default: return material->variant_count;
+    }
+}
+
+static uint32_t columns_of(ug_type type) {
+    return type >= UG_TYPE_MAT2 ? (uint32_t)(type - UG_TYPE_MAT2) + 2 : 1;
+}
+
+static uint32_t rows_of(ug_type type) {
+    return type >= UG_TYPE_MAT2 ? columns_of(type) : (uint32_t)type % 4 + 1;
+}
+
+static uint32_t mip_extent(uint32_t extent, uint32_t mip) {
+    return extent >> mip ? extent >> mip : 1;
+}
+
+static uint64_t face_size(const ug_texture *texture, uint32_t mip) {
+    return (uint64_t)mip_extent(texture->width, mip) * mip_extent(texture->height, mip) * 8;
+}
+
+static uint64_t mip_offset(const ug_texture *texture, uint32_t mip) {
+    uint64_t offset = 0;
+    while (mip--)
+        offset += face_size(texture, mip) * texture->face_count;
+    return offset;
+}
+
+/* ---- Opening -------------------------------------------------------------------------------- */
+
+/* Takes the next run of a table's rows. No two owners share a row, so each is checked once. */
+static bool claim(const ug_pack *pack, uint32_t *next, ug_table table, uint32_t first,
+                  uint32_t count) {
+    if (first != next[table] || count > pack->tables_[table].count - first)
+        return false;
+    next[table] += count;
+    return true;
+}
+
+static bool check_block(const ug_pack *pack, uint32_t *next, const ug_block_row *row) {
+    if (row->block.size % 16 ||
+        !claim(pack, next, UG_MEMBERS, row->first_member, row->block.member_count))
+        return false;
+    for (uint32_t i = row->first_member; i < next[UG_MEMBERS]; i++) {
+        ug_member member;
+        if (!decode(pack, UG_MEMBERS, i, &member))
+            return false;
+        uint32_t size = (columns_of(member.type) - 1) * 16 + rows_of(member.type) * 4;
+        uint64_t last = member.count ? (uint64_t)(member.count - 1) * member.stride : 0;
+        if (member.offset + last + size > row->block.size || (member.offset | member.stride) % 4 ||
+            (member.count && member.stride < size) || !(member.min <= member.max))
+            return false;
+    }
+    return true;
+}
+
+static bool check_texture(const ug_pack *pack, const ug_texture_row *row) {
+    const ug_texture *t = &row->texture;
+    if (t->format == UG_FORMAT_NONE)
+        return !(t->width | t->height | t->face_count | t->mip_count | row->pixels);
+    return t->width - 1 < 65536 && t->height - 1 < 65536 && t->face_count - 1 < 65536 &&
+           t->mip_count - 1 < 17 && row->pixels < pack->tables_[UG_BLOBS].count &&
+           mip_offset(t, t->mip_count) == blob(pack, row->pixels).size;
+}
+
+/* Whether the variant's record sorts after this tier, pass and options. */
+static bool sorts_after(const uint8_t *variant, uint32_t tier, uint32_t pass, uint32_t options) {
+    if (load(variant + TIER_AT) != tier)
+        return load(variant + TIER_AT) > tier;
+    if (load(variant + PASS_AT) != pass)
+        return load(variant + PASS_AT) > pass;
+    return load(variant + OPTIONS_AT) > options;
+}
+
+static bool mask_fits(uint32_t mask, uint32_t count) {
+    return count >= 32 || mask >> count == 0;
+}
+
+static bool check_variant(const ug_material *m, uint32_t *next, uint32_t index,
+                          const ug_variant_row *row) {
+    const ug_pack *pack = m->pack_;
+    const ug_variant *v = &row->variant;
+    bool sound = v->tier_index < m->tier_count && v->pass_index < m->pass_count &&
+                 mask_fits(v->options | v->options_read, m->option_count) &&
+                 mask_fits(v->blocks, m->block_count) && mask_fits(v->textures, m->texture_count) &&
+                 mask_fits(v->attributes, m->attribute_count) &&
+                 claim(pack, next, UG_TERMS, row->first_term, v->term_count);
+    if (index > m->first_[UG_VARIANTS])
+        sound &= !sorts_after(record(pack, UG_VARIANTS, index - 1), v->tier_index, v->pass_index,
+                              v->options);
+    for (int i = 0; i < 2 * (UG_TARGET_COUNT - 1); i++)
+        sound &= row->code[i / 2][i % 2] < pack->tables_[UG_BLOBS].count;
+    ug_term_cost term;
+    for (uint32_t i = 0; sound && i < v->term_count; i++)
+        sound = decode(pack, UG_TERMS, row->first_term + i, &term);
+    return sound;
+}
+
+static bool check_material(const ug_material *m, uint32_t *next) {
+    const ug_pack *pack = m->pack_;
+    union {
+        ug_variant_row variant;
+        ug_texture_row texture;
+        ug_block_row block;
+        ug_attribute attribute;
+        ug_tier tier;
+        ug_tag tag;
+    } row;
+    memset(&row, 0, sizeof row);
+    for (int t = 0; t < UG_MATERIALS; t++) {
+        ug_table table = (ug_table)t;
+        if (!claim(pack, next, table, m->first_[t], owned(m, table)))
+            return false;
+        for (uint32_t i = m->first_[t]; i < next[t]; i++)
+            if (!decode(pack, table, i, &row) ||
+                (t == UG_BLOCKS && !check_block(pack, next, &row.block)) ||
+                (t == UG_TEXTURES && !check_texture(pack, &row.texture)) ||
+                (t == UG_VARIANTS && !check_variant(m, next, i, &row.variant)))
+                return false;
+    }
+    if (m->option_count > 32 || m->block_count > 32 || m->texture_count > 32 ||
+        m->attribute_count > 32 || m->defaults_ >= pack->tables_[UG_BLOBS].count ||
+        blob(pack, m->defaults_).size != m->parameter_size)
+        return false;
+    if (!m->parameter_size)
+        return !m->parameter_count;
+    ug_block block;
+    return ug_material_block(m, m->parameter_block, &block) == UG_OK &&
+           block.size == m->parameter_size && block.member_count == m->parameter_count;
+}
+
+static bool check_tables(const ug_pack *pack) {
+    uint32_t string_size = pack->tables_[UG_STRINGS].count;
+    if (string_size && *record(pack, UG_STRINGS, string_size - 1))
+        return false;
+    for (uint32_t i = 0; i < pack->tables_[UG_BLOBS].count; i++) {
+        ug_blob_row row = blob(pack, i);
+        if (row.offset % UG_UNIT ||
+            (uint64_t)row.offset + row.size >= pack->tables_[UG_DATA].count ||
+            *record(pack, UG_DATA, row.offset + row.size))
+            return false;
+    }
+    uint32_t next[UG_TABLE_COUNT] = {0};
+    const char *previous = NULL;
+    for (uint32_t i = 0; i < pack->material_count; i++) {
+        ug_material material;
+        if (ug_pack_material(pack, i, &material) != UG_OK || !check_material(&material, next))
+            return false;
+        /* Names that overlapped could make these comparisons take quadratic time. */
+        if (previous &&
+            (material.name <= previous + strlen(previous) || strcmp(previous, material.name) >= 0))
+            return false;
+        previous = material.name;
+    }
+    return true;
+}
+
+static bool find_tables(ug_pack *pack, uint32_t size) {
+    for (uint32_t at = UG_UNIT; at < size;) {
+        const uint8_t *chunk = pack->bytes_ + at;
+        uint32_t count = load(chunk + UG_COUNT_AT), stride = load(chunk + UG_STRIDE_AT);
+        at += UG_UNIT;
+        if ((uint64_t)count * stride > size - at)
+            return false;
+        for (int t = 0; t < UG_TABLE_COUNT; t++) {
+            if (memcmp(chunk, ug_layout_[t].tag, 4) != 0)
+                continue;
+            if (pack->tables_[t].offset || stride < ug_stride_((ug_table)t) ||
+                (t >= UG_STRINGS && stride != 1))
+                return false;
+            pack->tables_[t].offset = at;
+            pack->tables_[t].count = count;
+            pack->tables_[t].stride = stride;
+        }
+        at += (count * stride + UG_UNIT - 1) / UG_UNIT * UG_UNIT;
+    }
+    for (int t = 0; t < UG_TABLE_COUNT; t++)
+        if (!pack->tables_[t].offset)
+            return false;
+    pack->material_count = pack->tables_[UG_MATERIALS].count;
+    return true;
+}
+
+static ug_result open_pack(ug_pack *pack, const uint8_t *bytes, size_t available) {
+    if (available && memcmp(bytes, UG_MAGIC, available < 4 ? available : 4) != 0)
+        return UG_ERROR_NOT_A_PACK;
+    if (available < UG_UNIT)
+        return UG_ERROR_TRUNCATED;
+    pack->bytes_ = bytes;
+    pack->format = load(bytes + UG_FORMAT_AT);
+    if (pack->format > UG_PACK_FORMAT)
+        return UG_ERROR_NEWER_FORMAT;
+    uint32_t size = load(bytes + UG_SIZE_AT);
+    if (size > available)
+        return UG_ERROR_TRUNCATED;
+    if (!pack->format || size % UG_UNIT)
+        return UG_ERROR_CORRUPT;
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    if (ug_checksum_(bytes, size) != load(bytes + UG_CHECKSUM_AT))
+        return UG_ERROR_CHECKSUM;
+#endif
+    return find_tables(pack, size) && check_tables(pack) ? UG_OK : UG_ERROR_CORRUPT;
+}
+
+/* Zeroes what a call was to fill. False if there is nothing to fill. */
+static bool clear(void *out, size_t size) {
+    if (out)
+        memset(out, 0, size);
+    return out != NULL;
+}
+
+ug_result ug_pack_open(ug_pack *pack, const void *bytes, size_t size) {
+    if (!clear(pack, sizeof *pack) || (!bytes && size))
+        return UG_ERROR_ARGUMENT;
+    ug_result result = open_pack(pack, (const uint8_t *)bytes, size);
+    if (result != UG_OK)
+        clear(pack, sizeof *pack);
+    return result;
+}
+
+/* ---- Materials ------------------------------------------------------------------------------ */
+
+ug_result ug_pack_material(const ug_pack *pack, uint32_t index, ug_material *material) {
+    if (!clear(material, sizeof *material) || !pack || !pack->bytes_)
+        return UG_ERROR_ARGUMENT;
+    if (!decode(pack, UG_MATERIALS, index, material))
+        return UG_ERROR_INDEX;
+    material->pack_ = pack;
+    return UG_OK;
+}
+
+ug_result ug_pack_find(const ug_pack *pack, const char *name, ug_material *material) {
+    if (!clear(material, sizeof *material) || !pack || !pack->bytes_ || !name)
+        return UG_ERROR_ARGUMENT;
+    for (uint32_t low = 0, high = pack->material_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        int order = strcmp(name, name_of(pack, UG_MATERIALS, middle));
+        if (!order)
+            return ug_pack_material(pack, middle, material);
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return UG_ERROR_NO_MATERIAL;
+}
+
+/* Reads one of the rows that a material owns. */
+static ug_result get(const ug_material *material, ug_table table, uint32_t index, void *row,
+                     size_t size) {
+    if (!clear(row, size) || !material || !material->pack_)
+        return UG_ERROR_ARGUMENT;
+    return index < owned(material, table) &&
+                   decode(material->pack_, table, material->first_[table] + index, row)
+               ? UG_OK
+               : UG_ERROR_INDEX;
+}
+
+/* The same, for the public structure at the start of a larger row. */
+static ug_result get_public(const ug_material *material, ug_table table, uint32_t index, void *out,
+                            size_t size) {
+    union {
+        ug_block_row block;
+        ug_texture_row texture;
+    } row;
+    if (!out)
+        return UG_ERROR_ARGUMENT;
+    ug_result result = get(material, table, index, &row, sizeof row);
+    memcpy(out, &row, size);
+    return result;
+}
+
+/* Looks for a name in a run of rows. Leaves `index` at `count` if it is not there. */
+static bool find_name(const ug_pack *pack, ug_table table, uint32_t first, uint32_t count,
+                      const char *name, uint32_t *index) {
+    for (*index = 0; *index < count; ++*index)
+        if (strcmp(name, name_of(pack, table, first + *index)) == 0)
+            return true;
+    return false;
+}
+
+static bool find_owned(const ug_material *m, ug_table table, const char *name, uint32_t *index) {
+    return find_name(m->pack_, table, m->first_[table], owned(m, table), name, index);
+}
+
+ug_result ug_material_pass(const ug_material *material, uint32_t index, const char **name) {
+    return get(material, UG_PASSES, index, name, sizeof *name);
+}
+
+ug_result ug_material_option(const ug_material *material, uint32_t index, const char **name) {
+    return get(material, UG_OPTIONS, index, name, sizeof *name);
+}
+
+ug_result ug_material_tag(const ug_material *material, uint32_t index, ug_tag *tag) {
+    return get(material, UG_TAGS, index, tag, sizeof *tag);
+}
+
+ug_result ug_material_tier(const ug_material *material, uint32_t index, ug_tier *tier) {
+    return get(material, UG_TIERS, index, tier, sizeof *tier);
+}
+
+ug_result ug_material_attribute(const ug_material *material, uint32_t index,
+                                ug_attribute *attribute) {
+    return get(material, UG_ATTRIBUTES, index, attribute, sizeof *attribute);
+}
+
+ug_result ug_material_block(const ug_material *material, uint32_t index, ug_block *block) {
+    return get_public(material, UG_BLOCKS, index, block, sizeof *block);
+}
+
+ug_result ug_material_member(const ug_material *material, uint32_t block, uint32_t index,
+                             ug_member *member) {
+    ug_block_row row;
+    if (!clear(member, sizeof *member))
+        return UG_ERROR_ARGUMENT;
+    ug_result result = get(material, UG_BLOCKS, block, &row, sizeof row);
+    if (result == UG_OK && !(index < row.block.member_count &&
+                             decode(material->pack_, UG_MEMBERS, row.first_member + index, member)))
+        return UG_ERROR_INDEX;
+    return result;
+}
+
+/* ---- Variants ------------------------------------------------------------------------------- */
+
+static ug_result check_target(const ug_material *material, ug_target target) {
+    if (!material || !material->pack_ || (unsigned)target >= UG_TARGET_COUNT)
+        return UG_ERROR_ARGUMENT;
+    return target && !material->target_versions[target] ? UG_ERROR_NO_TARGET : UG_OK;
+}
+
+static void fill_shader(const ug_pack *pack, uint32_t id, ug_target target, ug_shader *shader) {
+    ug_blob_row code = blob(pack, id);
+    if (!code.size)
+        return;
+    shader->code = record(pack, UG_DATA, code.offset);
+    shader->size = code.size;
+    shader->entry_point = target == UG_TARGET_MSL ? "main0" : "main";
+    shader->id = id;
+}
+
+ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug_target target,
+                                 ug_variant *variant) {
+    ug_variant_row row;
+    ug_result result =
+        clear(variant, sizeof *variant) ? check_target(material, target) : UG_ERROR_ARGUMENT;
+    if (result == UG_OK)
+        result = get(material, UG_VARIANTS, index, &row, sizeof row);
+    if (result != UG_OK)
+        return result;
+    const ug_pack *pack = material->pack_;
+    *variant = row.variant;
+    variant->index = index;
+    variant->tier = name_of(pack, UG_TIERS, material->first_[UG_TIERS] + variant->tier_index);
+    variant->pass = name_of(pack, UG_PASSES, material->first_[UG_PASSES] + variant->pass_index);
+    if (target != UG_TARGET_NONE) {
+        fill_shader(pack, row.code[target - 1][0], target, &variant->vertex);
+        fill_shader(pack, row.code[target - 1][1], target, &variant->fragment);
+    }
+    return UG_OK;
+}
+
+/* The index of the variant that serves these options, or UINT32_MAX. Its own options are a subset
+ * of them, so the search moves down through the subsets and jumps over all that lies between. */
+static uint32_t match(const ug_material *material, uint32_t tier, uint32_t pass, uint32_t options) {
+    const ug_pack *pack = material->pack_;
+    uint32_t first = material->first_[UG_VARIANTS], most = options;
+    for (uint32_t end = material->variant_count;;) {
+        for (uint32_t low = 0; low < end;) {
+            uint32_t middle = low + (end - low) / 2;
+            if (sorts_after(record(pack, UG_VARIANTS, first + middle), tier, pass, most))
+                end = middle;
+            else
+                low = middle + 1;
+        }
+        if (!end--)
+            return UINT32_MAX;
+        const uint8_t *variant = record(pack, UG_VARIANTS, first + end);
+        if (load(variant + TIER_AT) != tier || load(variant + PASS_AT) != pass)
+            return UINT32_MAX;
+        uint32_t own = load(variant + OPTIONS_AT), below = own & ~options;
+        if ((options & load(variant + OPTIONS_READ_AT)) == own)
+            return end;
+        for (int shift = 1; shift < 32; shift *= 2)
+            below |= below >> shift;
+        most = (own & ~below) | (options & below);
+    }
+}
+
+static bool within(const ug_cost *cost, const ug_cost *limit) {
+    uint32_t costs[sizeof *cost / 4], limits[sizeof *cost / 4];
+    memcpy(costs, cost, sizeof costs);
+    memcpy(limits, limit, sizeof limits);
+    for (size_t i = 0; i < sizeof *cost / 4; i++)
+        if (limits[i] && costs[i] > limits[i])
+            return false;
+    return true;
+}
+
+ug_result ug_material_variant(const ug_material *material, const ug_variant_desc *desc,
+                              ug_variant *variant) {
+    static const ug_cost no_limit = {0, 0, 0, 0, 0, 0};
+    if (!clear(variant, sizeof *variant) || !desc)
+        return UG_ERROR_ARGUMENT;
+    ug_result result = check_target(material, desc->target);
+    if (result != UG_OK)
+        return result;
+    uint32_t tier = material->tier_count - 1, pass, option, options = 0;
+    if (!material->tier_count || (desc->tier && !find_owned(material, UG_TIERS, desc->tier, &tier)))
+        return UG_ERROR_NO_TIER;
+    if (!find_owned(material, UG_PASSES, desc->pass ? desc->pass : "color", &pass))
+        return UG_ERROR_NO_PASS;
+    for (const char *const *name = desc->options; name && *name; name++) {
+        if (!find_owned(material, UG_OPTIONS, *name, &option))
+            return UG_ERROR_NO_OPTION;
+        options |= (uint32_t)1 << option;
+    }
+    result = UG_ERROR_ABSENT;
+    do {
+        ug_tier row;
+        if (ug_material_tier(material, tier, &row) != UG_OK || row.absent)
+            continue;
+        if (ug_material_variant_at(material, match(material, tier, pass, options), desc->target,
+                                   variant) != UG_OK)
+            result = result == UG_ERROR_ABSENT ? UG_ERROR_NO_PASS : result;
+        else if (within(&variant->cost, &desc->limit))
+            return UG_OK;
+        else
+            result = UG_ERROR_TOO_COSTLY;
+    } while (memcmp(&desc->limit, &no_limit, sizeof no_limit) != 0 && tier--);
+    clear(variant, sizeof *variant);
+    return result;
+}
+
+ug_result ug_variant_term(const ug_material *material, const ug_variant *variant, uint32_t index,
+                          ug_term_cost *term) {
+    ug_variant_row row;
+    if (!clear(term, sizeof *term) || !variant || !variant->tier)
+        return UG_ERROR_ARGUMENT;
+    ug_result result = get(material, UG_VARIANTS, variant->index, &row, sizeof row);
+    if (result == UG_OK && !(index < row.variant.term_count &&
+                             decode(material->pack_, UG_TERMS, row.first_term + index, term)))
+        return UG_ERROR_INDEX;
+    return result;
+}
+
+/* ---- Parameters ----------------------------------------------------------------------------- */
+
+ug_result ug_material_find_parameter(const ug_material *material, const char *name,
+                                     uint32_t *index) {
+    ug_block_row row;
+    if (!material || !material->pack_ || !name || !index)
+        return UG_ERROR_ARGUMENT;
+    get(material, UG_BLOCKS, material->parameter_block, &row, sizeof row);
+    return find_name(material->pack_, UG_MEMBERS, row.first_member, material->parameter_count, name,
+                     index)
+               ? UG_OK
+               : UG_ERROR_NO_PARAMETER;
+}
+
+ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *material, void *bytes,
+                              size_t size) {
+    if (!clear(parameters, sizeof *parameters) || !material || !material->pack_ || (!bytes && size))
+        return UG_ERROR_ARGUMENT;
+    if (size < material->parameter_size)
+        return UG_ERROR_SIZE;
+    parameters->material_ = *material;
+    parameters->bytes_ = (uint8_t *)bytes;
+    ug_blob_row defaults = blob(material->pack_, material->defaults_);
+    for (uint32_t at = 0; at < material->parameter_size; at += 4) {
+        uint32_t word = load(record(material->pack_, UG_DATA, defaults.offset + at));
+        memcpy(parameters->bytes_ + at, &word, 4);
+    }
+    return UG_OK;
+}
+
+static uint32_t component_count(const ug_member *member) {
+    return columns_of(member->type) * rows_of(member->type) * (member->count ? member->count : 1);
+}
+
+/* Where a member's i-th component is, counting through rows, then columns, then elements. */
+static uint8_t *component(const ug_parameters *parameters, const ug_member *member, size_t i) {
+    size_t rows = rows_of(member->type), columns = columns_of(member->type);
+    return parameters->bytes_ + member->offset + i / rows / columns * member->stride +
+           i / rows % columns * 16 + i % rows * 4;
+}
+
+static bool is_integer(ug_type type) {
+    return type >= UG_TYPE_INT && type <= UG_TYPE_BVEC4;
+}
+
+static void store(uint8_t *to, ug_type type, double value) {
+    float real = (float)value;
+    int32_t integer = value != 0;
+    if (type < UG_TYPE_BOOL)
+        integer = !isnan(value) ? (int32_t)fmin(fmax(value, INT32_MIN), INT32_MAX) : 0;
+    memcpy(to, is_integer(type) ? (void *)&integer : (void *)&real, 4);
+}
+
+ug_result ug_parameters_set_at(ug_parameters *parameters, uint32_t index, const float *values,
+                               size_t count) {
+    if (!parameters || !parameters->material_.pack_ || !values)
+        return UG_ERROR_ARGUMENT;
+    const ug_material *material = &parameters->material_;
+    ug_member member;
+    if (index >= material->parameter_count ||
+        ug_material_member(material, material->parameter_block, index, &member) != UG_OK)
+        return UG_ERROR_INDEX;
+    uint32_t each = columns_of(member.type) * rows_of(member.type);
+    if (!count || count % each || count > component_count(&member))
+        return UG_ERROR_SIZE;
+    for (size_t i = 0; i < count; i++)
+        store(component(parameters, &member, i), member.type, values[i]);
+    return UG_OK;
+}
+
+ug_result ug_parameters_set(ug_parameters *parameters, const char *name, const float *values,
+                            size_t count) {
+    uint32_t index;
+    ug_result result =
+        ug_material_find_parameter(parameters ? &parameters->material_ : NULL, name, &index);
+    return result == UG_OK ? ug_parameters_set_at(parameters, index, values, count) : result;
+}
+
+static void clamp(uint8_t *at, const ug_member *member) {
+    float real;
+    int32_t integer;
+    memcpy(&real, at, 4);
+    memcpy(&integer, at, 4);
+    if (is_integer(member->type))
+        store(at, member->type, fmin(fmax(integer, ceilf(member->min)), floorf(member->max)));
+    else if (!(real >= member->min && real <= member->max))
+        store(at, member->type, fmin(fmax(isnan(real) ? 0 : real, member->min), member->max));
+}
+
+ug_result ug_parameters_finish(ug_parameters *parameters) {
+    if (!parameters || !parameters->material_.pack_)
+        return UG_ERROR_ARGUMENT;
+    const ug_material *material = &parameters->material_;
+    for (uint32_t index = 0; index < material->parameter_count; index++) {
+        ug_member member;
+        ug_material_member(material, material->parameter_block, index, &member);
+        for (uint32_t i = component_count(&member); i--;)
+            clamp(component(parameters, &member, i), &member);
+    }
+    return UG_OK;
+}
+
+/* ---- Textures ------------------------------------------------------------------------------- */
+
+ug_result ug_material_texture(const ug_material *material, uint32_t index, ug_texture *texture) {
+    return get_public(material, UG_TEXTURES, index, texture, sizeof *texture);
+}
+
+ug_result ug_material_find_texture(const ug_material *material, const char *name, uint32_t *index) {
+    if (!material || !material->pack_ || !name || !index)
+        return UG_ERROR_ARGUMENT;
+    return find_owned(material, UG_TEXTURES, name, index) ? UG_OK : UG_ERROR_NO_TEXTURE;
+}
+
+ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
+                            uint32_t mip, ug_image *image) {
+    ug_texture_row row;
+    if (!clear(image, sizeof *image))
+        return UG_ERROR_ARGUMENT;
+    ug_result result = get(material, UG_TEXTURES, texture, &row, sizeof row);
+    if (result != UG_OK)
+        return result;
+    if (row.texture.format == UG_FORMAT_NONE)
+        return UG_ERROR_NO_IMAGE;
+    if (face >= row.texture.face_count || mip >= row.texture.mip_count)
+        return UG_ERROR_INDEX;
+    image->size = (size_t)face_size(&row.texture, mip);
+    image->pixels = record(material->pack_, UG_DATA, blob(material->pack_, row.pixels).offset) +
+                    (size_t)mip_offset(&row.texture, mip) + face * image->size;
+    image->width = mip_extent(row.texture.width, mip);
+    image->height = mip_extent(row.texture.height, mip);
+    return UG_OK;
+}
