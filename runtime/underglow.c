@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define UG_RESULT_TEXT_(name, text) text,
-
 const char *ug_result_text(ug_result result) {
     static const char *const texts[] = {UG_RESULTS(UG_RESULT_TEXT_)};
     return (unsigned)result < UG_RESULT_COUNT ? texts[result] : "an unknown result";
@@ -14,67 +13,53 @@ const char *ug_result_text(ug_result result) {
 /* ---- The layout ----------------------------------------------------------------------------- */
 
 /* clang-format off */
-#define FIELD(codec, member, last) {codec, offsetof(ROW, member), sizeof(((ROW *)0)->member), last}
-#define WORDS(member) FIELD(UG_WORDS, member, 0)
-#define WIDE(member) FIELD(UG_WIDE, member, 0)
-#define STRING(member) FIELD(UG_STRING, member, 0)
-#define CHOICE(member, last) FIELD(UG_CHOICE, member, last)
-#define FLAG(member) CHOICE(member, 1)
+#define FIELD(codec, row, m, last) {codec, offsetof(ug_##row, m), sizeof(((ug_##row *)0)->m), last}
+#define WORDS(row, member) FIELD(UG_WORDS, row, member, 0)
+#define WIDE(row, member) FIELD(UG_WIDE, row, member, 0)
+#define STRING(row, member) FIELD(UG_STRING, row, member, 0)
+#define CHOICE(row, member, last) FIELD(UG_CHOICE, row, member, last)
+#define FLAG(row, member) CHOICE(row, member, 1)
 
 /* The fields of each record, in the order of their bytes. A name is always the first. */
 const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
-#define ROW ug_tier
-    {"TIER", {STRING(name), FLAG(absent), WORDS(cost), WORDS(budget)}},
-#undef ROW
+    {"TIER", {STRING(tier, name), FLAG(tier, absent), WORDS(tier, cost), WORDS(tier, budget)}},
     {"PASS", {{UG_STRING, 0, sizeof(char *), 0}}},
     {"OPTN", {{UG_STRING, 0, sizeof(char *), 0}}},
-#define ROW ug_tag
-    {"TAGS", {STRING(name), CHOICE(type, UG_TAG_STRING), WIDE(number), STRING(string)}},
-#undef ROW
-#define ROW ug_block_row
-    {"BLCK", {STRING(block.name), STRING(block.identifier), WORDS(block.binding),
-              WORDS(block.size), WORDS(first_member), WORDS(block.member_count)}},
-#undef ROW
-#define ROW ug_texture_row
-    {"TEXR", {STRING(texture.name), STRING(texture.identifier), STRING(texture.file),
-              CHOICE(texture.origin, UG_ORIGIN_BAKED), CHOICE(texture.kind, UG_TEXTURE_SHADOW),
-              CHOICE(texture.space, UG_SPACE_NORMAL), CHOICE(texture.wrap, UG_WRAP_MIRROR),
-              CHOICE(texture.filter, UG_FILTER_NEAREST), WORDS(texture.binding),
-              WORDS(texture.default_color), CHOICE(texture.format, UG_FORMAT_RGBA16F),
-              WORDS(texture.width), WORDS(texture.height), WORDS(texture.face_count),
-              WORDS(texture.mip_count), WORDS(pixels)}},
-#undef ROW
-#define ROW ug_attribute
-    {"ATTR", {STRING(name), STRING(identifier), STRING(semantic), CHOICE(type, UG_TYPE_MAT4),
-              WORDS(location), FLAG(per_instance), FLAG(is_parameter)}},
-#undef ROW
-#define ROW ug_variant_row
-    {"VARI", {WORDS(variant.tier_index), WORDS(variant.pass_index), WORDS(variant.options),
-              WORDS(variant.options_read), CHOICE(variant.state.blend, UG_BLEND_ADDITIVE),
-              CHOICE(variant.state.cull, UG_CULL_NONE), FLAG(variant.state.depth_test),
-              FLAG(variant.state.depth_write), FLAG(variant.state.color_write),
-              FLAG(variant.state.discards), WORDS(variant.cost), WORDS(variant.blocks),
-              WORDS(variant.textures), WORDS(variant.attributes), WORDS(first_term),
-              WORDS(variant.term_count), WORDS(code)}},
-#undef ROW
-#define ROW ug_material
-    {"MATL", {STRING(name), STRING(class_name), CHOICE(domain, UG_DOMAIN_POST), WIDE(contract),
-              WORDS(target_versions), {UG_WORDS, offsetof(ROW, first_), 4 * UG_MATERIALS, 0},
-              WORDS(tier_count), WORDS(pass_count), WORDS(option_count), WORDS(tag_count),
-              WORDS(block_count), WORDS(texture_count), WORDS(attribute_count),
-              WORDS(variant_count), WORDS(parameter_count), WORDS(parameter_block),
-              WORDS(parameter_size), WORDS(defaults_)}},
-#undef ROW
-#define ROW ug_member
-    {"MEMB", {STRING(name), STRING(identifier), CHOICE(type, UG_TYPE_MAT4), WORDS(offset),
-              WORDS(count), WORDS(stride), FLAG(is_color), WORDS(min), WORDS(max)}},
-#undef ROW
-#define ROW ug_term_cost
-    {"TERM", {STRING(name), STRING(form), WORDS(instructions), WORDS(vertex_instructions)}},
-#undef ROW
-#define ROW ug_blob_row
-    {"BLOB", {WORDS(offset), WORDS(size)}},
-#undef ROW
+    {"TAGS", {STRING(tag, name), CHOICE(tag, type, UG_TAG_STRING), WIDE(tag, number),
+        STRING(tag, string)}},
+    {"BLCK", {STRING(block, name), STRING(block, identifier), WORDS(block, binding),
+        WORDS(block, size), WORDS(block, first_member_), WORDS(block, member_count)}},
+    {"TEXR", {STRING(texture, name), STRING(texture, identifier), STRING(texture, file),
+        CHOICE(texture, origin, UG_ORIGIN_BAKED), CHOICE(texture, kind, UG_TEXTURE_SHADOW),
+        CHOICE(texture, space, UG_SPACE_NORMAL), CHOICE(texture, wrap, UG_WRAP_MIRROR),
+        CHOICE(texture, filter, UG_FILTER_NEAREST), WORDS(texture, binding),
+        WORDS(texture, default_color), CHOICE(texture, format, UG_FORMAT_RGBA16F),
+        WORDS(texture, width), WORDS(texture, height), WORDS(texture, face_count),
+        WORDS(texture, mip_count), WORDS(texture, pixels_)}},
+    {"ATTR", {STRING(attribute, name), STRING(attribute, identifier), STRING(attribute, semantic),
+        CHOICE(attribute, type, UG_TYPE_MAT4), WORDS(attribute, location),
+        FLAG(attribute, per_instance), FLAG(attribute, is_parameter)}},
+    {"VARI", {WORDS(variant, tier_index), WORDS(variant, pass_index), WORDS(variant, options),
+        WORDS(variant, options_read), CHOICE(variant, state.blend, UG_BLEND_ADDITIVE),
+        CHOICE(variant, state.cull, UG_CULL_NONE), FLAG(variant, state.depth_test),
+        FLAG(variant, state.depth_write), FLAG(variant, state.color_write),
+        FLAG(variant, state.discards), WORDS(variant, cost), WORDS(variant, blocks),
+        WORDS(variant, textures), WORDS(variant, attributes), WORDS(variant, first_term_),
+        WORDS(variant, term_count), WORDS(variant, code_)}},
+    {"MATL", {STRING(material, name), STRING(material, class_name),
+        CHOICE(material, domain, UG_DOMAIN_POST), WIDE(material, contract),
+        WORDS(material, target_versions), WORDS(material, first_), WORDS(material, tier_count),
+        WORDS(material, pass_count), WORDS(material, option_count), WORDS(material, tag_count),
+        WORDS(material, block_count), WORDS(material, texture_count),
+        WORDS(material, attribute_count), WORDS(material, variant_count),
+        WORDS(material, parameter_count), WORDS(material, parameter_block),
+        WORDS(material, parameter_size), WORDS(material, defaults_)}},
+    {"MEMB", {STRING(member, name), STRING(member, identifier), CHOICE(member, type, UG_TYPE_MAT4),
+        WORDS(member, offset), WORDS(member, count), WORDS(member, stride), FLAG(member, is_color),
+        WORDS(member, min), WORDS(member, max)}},
+    {"TERM", {STRING(term_cost, name), STRING(term_cost, form), WORDS(term_cost, instructions),
+        WORDS(term_cost, vertex_instructions)}},
+    {"BLOB", {{UG_WORDS, 0, 8, 0}}}, /* An offset into DATA, and a size. */
     {"STRS", {{UG_END, 0, 0, 0}}},
     {"DATA", {{UG_END, 0, 0, 0}}}};
 /* clang-format on */
@@ -139,9 +124,7 @@ static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *ro
                 memcpy(to, &word, 4);
             }
         } else if (field->codec == UG_STRING && word < pack->tables_[UG_STRINGS].count) {
-            const char *string =
-                (const char *)pack->bytes_ + pack->tables_[UG_STRINGS].offset + word;
-            memcpy(to, &string, sizeof string);
+            *(const char **)(void *)to = (const char *)record(pack, UG_STRINGS, word);
         } else if (field->codec == UG_CHOICE && word <= field->last) {
             if (field->size == 1)
                 *to = (uint8_t)word;
@@ -158,24 +141,20 @@ static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *ro
     return true;
 }
 
-static ug_blob_row blob(const ug_pack *pack, uint32_t index) {
-    const uint8_t *bytes = record(pack, UG_BLOBS, index);
-    ug_blob_row row = {load(bytes), load(bytes + 4)};
-    return row;
+static const uint8_t *blob_data(const ug_pack *pack, uint32_t index) {
+    return record(pack, UG_DATA, load(record(pack, UG_BLOBS, index)));
+}
+
+static uint32_t blob_size(const ug_pack *pack, uint32_t index) {
+    return load(record(pack, UG_BLOBS, index) + 4);
 }
 
 /* How many rows of a table a material owns. */
-static uint32_t owned(const ug_material *material, ug_table table) {
-    switch (table) {
-    case UG_TIERS: return material->tier_count;
-    case UG_PASSES: return material->pass_count;
-    case UG_OPTIONS: return material->option_count;
-    case UG_TAGS: return material->tag_count;
-    case UG_BLOCKS: return material->block_count;
-    case UG_TEXTURES: return material->texture_count;
-    case UG_ATTRIBUTES: return material->attribute_count;
-    default: return material->variant_count;
-    }
+static uint32_t owned(const ug_material *m, ug_table table) {
+    const uint32_t counts[] = {m->tier_count,      m->pass_count,   m->option_count,
+                               m->tag_count,       m->block_count,  m->texture_count,
+                               m->attribute_count, m->variant_count};
+    return counts[table];
 }
 
 static uint32_t columns_of(ug_type type) {
@@ -212,30 +191,29 @@ static bool claim(const ug_pack *pack, uint32_t *next, ug_table table, uint32_t 
     return true;
 }
 
-static bool check_block(const ug_pack *pack, uint32_t *next, const ug_block_row *row) {
-    if (row->block.size % 16 ||
-        !claim(pack, next, UG_MEMBERS, row->first_member, row->block.member_count))
+static bool check_block(const ug_pack *pack, uint32_t *next, const ug_block *block) {
+    if (block->size % 16 ||
+        !claim(pack, next, UG_MEMBERS, block->first_member_, block->member_count))
         return false;
-    for (uint32_t i = row->first_member; i < next[UG_MEMBERS]; i++) {
+    for (uint32_t i = block->first_member_; i < next[UG_MEMBERS]; i++) {
         ug_member member;
         if (!decode(pack, UG_MEMBERS, i, &member))
             return false;
         uint32_t size = (columns_of(member.type) - 1) * 16 + rows_of(member.type) * 4;
         uint64_t last = member.count ? (uint64_t)(member.count - 1) * member.stride : 0;
-        if (member.offset + last + size > row->block.size || (member.offset | member.stride) % 4 ||
+        if (member.offset + last + size > block->size || (member.offset | member.stride) % 4 ||
             (member.count && member.stride < size) || !(member.min <= member.max))
             return false;
     }
     return true;
 }
 
-static bool check_texture(const ug_pack *pack, const ug_texture_row *row) {
-    const ug_texture *t = &row->texture;
+static bool check_texture(const ug_pack *pack, const ug_texture *t) {
     if (t->format == UG_FORMAT_NONE)
-        return !(t->width | t->height | t->face_count | t->mip_count | row->pixels);
+        return !(t->width | t->height | t->face_count | t->mip_count | t->pixels_);
     return t->width - 1 < 65536 && t->height - 1 < 65536 && t->face_count - 1 < 65536 &&
-           t->mip_count - 1 < 17 && row->pixels < pack->tables_[UG_BLOBS].count &&
-           mip_offset(t, t->mip_count) == blob(pack, row->pixels).size;
+           t->mip_count - 1 < 17 && t->pixels_ < pack->tables_[UG_BLOBS].count &&
+           mip_offset(t, t->mip_count) == blob_size(pack, t->pixels_);
 }
 
 /* Whether the variant's record sorts after this tier, pass and options. */
@@ -252,42 +230,39 @@ static bool mask_fits(uint32_t mask, uint32_t count) {
 }
 
 static bool check_variant(const ug_material *m, uint32_t *next, uint32_t index,
-                          const ug_variant_row *row) {
+                          const ug_variant *v) {
     const ug_pack *pack = m->pack_;
-    const ug_variant *v = &row->variant;
     bool sound = v->tier_index < m->tier_count && v->pass_index < m->pass_count &&
                  mask_fits(v->options | v->options_read, m->option_count) &&
                  mask_fits(v->blocks, m->block_count) && mask_fits(v->textures, m->texture_count) &&
                  mask_fits(v->attributes, m->attribute_count) &&
-                 claim(pack, next, UG_TERMS, row->first_term, v->term_count);
+                 claim(pack, next, UG_TERMS, v->first_term_, v->term_count);
     if (index > m->first_[UG_VARIANTS])
         sound &= !sorts_after(record(pack, UG_VARIANTS, index - 1), v->tier_index, v->pass_index,
                               v->options);
     for (int i = 0; i < 2 * (UG_TARGET_COUNT - 1); i++)
-        sound &= row->code[i / 2][i % 2] < pack->tables_[UG_BLOBS].count;
+        sound &= v->code_[i] < pack->tables_[UG_BLOBS].count;
     ug_term_cost term;
     for (uint32_t i = 0; sound && i < v->term_count; i++)
-        sound = decode(pack, UG_TERMS, row->first_term + i, &term);
+        sound = decode(pack, UG_TERMS, v->first_term_ + i, &term);
     return sound;
 }
 
 static bool check_material(const ug_material *m, uint32_t *next) {
     const ug_pack *pack = m->pack_;
     union {
-        ug_variant_row variant;
-        ug_texture_row texture;
-        ug_block_row block;
+        ug_variant variant;
+        ug_texture texture;
+        ug_block block;
         ug_attribute attribute;
         ug_tier tier;
         ug_tag tag;
     } row;
-    memset(&row, 0, sizeof row);
     for (int t = 0; t < UG_MATERIALS; t++) {
-        ug_table table = (ug_table)t;
-        if (!claim(pack, next, table, m->first_[t], owned(m, table)))
+        if (!claim(pack, next, (ug_table)t, m->first_[t], owned(m, (ug_table)t)))
             return false;
         for (uint32_t i = m->first_[t]; i < next[t]; i++)
-            if (!decode(pack, table, i, &row) ||
+            if (!decode(pack, (ug_table)t, i, &row) ||
                 (t == UG_BLOCKS && !check_block(pack, next, &row.block)) ||
                 (t == UG_TEXTURES && !check_texture(pack, &row.texture)) ||
                 (t == UG_VARIANTS && !check_variant(m, next, i, &row.variant)))
@@ -295,13 +270,12 @@ static bool check_material(const ug_material *m, uint32_t *next) {
     }
     if (m->option_count > 32 || m->block_count > 32 || m->texture_count > 32 ||
         m->attribute_count > 32 || m->defaults_ >= pack->tables_[UG_BLOBS].count ||
-        blob(pack, m->defaults_).size != m->parameter_size)
+        blob_size(pack, m->defaults_) != m->parameter_size)
         return false;
     if (!m->parameter_size)
         return !m->parameter_count;
-    ug_block block;
-    return ug_material_block(m, m->parameter_block, &block) == UG_OK &&
-           block.size == m->parameter_size && block.member_count == m->parameter_count;
+    return ug_material_block(m, m->parameter_block, &row.block) == UG_OK &&
+           row.block.size == m->parameter_size && row.block.member_count == m->parameter_count;
 }
 
 static bool check_tables(const ug_pack *pack) {
@@ -309,10 +283,9 @@ static bool check_tables(const ug_pack *pack) {
     if (string_size && *record(pack, UG_STRINGS, string_size - 1))
         return false;
     for (uint32_t i = 0; i < pack->tables_[UG_BLOBS].count; i++) {
-        ug_blob_row row = blob(pack, i);
-        if (row.offset % UG_UNIT ||
-            (uint64_t)row.offset + row.size >= pack->tables_[UG_DATA].count ||
-            *record(pack, UG_DATA, row.offset + row.size))
+        uint64_t offset = load(record(pack, UG_BLOBS, i)), end = offset + blob_size(pack, i);
+        if (offset % UG_UNIT || end >= pack->tables_[UG_DATA].count ||
+            *record(pack, UG_DATA, (uint32_t)end))
             return false;
     }
     uint32_t next[UG_TABLE_COUNT] = {0};
@@ -420,29 +393,18 @@ ug_result ug_pack_find(const ug_pack *pack, const char *name, ug_material *mater
     return UG_ERROR_NO_MATERIAL;
 }
 
+static ug_result get_row(const ug_pack *pack, ug_table table, uint32_t first, uint32_t count,
+                         uint32_t index, void *row) {
+    return index < count && decode(pack, table, first + index, row) ? UG_OK : UG_ERROR_INDEX;
+}
+
 /* Reads one of the rows that a material owns. */
 static ug_result get(const ug_material *material, ug_table table, uint32_t index, void *row,
                      size_t size) {
     if (!clear(row, size) || !material || !material->pack_)
         return UG_ERROR_ARGUMENT;
-    return index < owned(material, table) &&
-                   decode(material->pack_, table, material->first_[table] + index, row)
-               ? UG_OK
-               : UG_ERROR_INDEX;
-}
-
-/* The same, for the public structure at the start of a larger row. */
-static ug_result get_public(const ug_material *material, ug_table table, uint32_t index, void *out,
-                            size_t size) {
-    union {
-        ug_block_row block;
-        ug_texture_row texture;
-    } row;
-    if (!out)
-        return UG_ERROR_ARGUMENT;
-    ug_result result = get(material, table, index, &row, sizeof row);
-    memcpy(out, &row, size);
-    return result;
+    return get_row(material->pack_, table, material->first_[table], owned(material, table), index,
+                   row);
 }
 
 /* Looks for a name in a run of rows. Leaves `index` at `count` if it is not there. */
@@ -480,19 +442,18 @@ ug_result ug_material_attribute(const ug_material *material, uint32_t index,
 }
 
 ug_result ug_material_block(const ug_material *material, uint32_t index, ug_block *block) {
-    return get_public(material, UG_BLOCKS, index, block, sizeof *block);
+    return get(material, UG_BLOCKS, index, block, sizeof *block);
 }
 
 ug_result ug_material_member(const ug_material *material, uint32_t block, uint32_t index,
                              ug_member *member) {
-    ug_block_row row;
-    if (!clear(member, sizeof *member))
-        return UG_ERROR_ARGUMENT;
-    ug_result result = get(material, UG_BLOCKS, block, &row, sizeof row);
-    if (result == UG_OK && !(index < row.block.member_count &&
-                             decode(material->pack_, UG_MEMBERS, row.first_member + index, member)))
-        return UG_ERROR_INDEX;
-    return result;
+    ug_block owner;
+    ug_result result = clear(member, sizeof *member) ? ug_material_block(material, block, &owner)
+                                                     : UG_ERROR_ARGUMENT;
+    if (result != UG_OK)
+        return result;
+    return get_row(material->pack_, UG_MEMBERS, owner.first_member_, owner.member_count, index,
+                   member);
 }
 
 /* ---- Variants ------------------------------------------------------------------------------- */
@@ -503,33 +464,26 @@ static ug_result check_target(const ug_material *material, ug_target target) {
     return target && !material->target_versions[target] ? UG_ERROR_NO_TARGET : UG_OK;
 }
 
-static void fill_shader(const ug_pack *pack, uint32_t id, ug_target target, ug_shader *shader) {
-    ug_blob_row code = blob(pack, id);
-    if (!code.size)
-        return;
-    shader->code = record(pack, UG_DATA, code.offset);
-    shader->size = code.size;
-    shader->entry_point = target == UG_TARGET_MSL ? "main0" : "main";
-    shader->id = id;
-}
-
 ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug_target target,
                                  ug_variant *variant) {
-    ug_variant_row row;
     ug_result result =
         clear(variant, sizeof *variant) ? check_target(material, target) : UG_ERROR_ARGUMENT;
-    if (result == UG_OK)
-        result = get(material, UG_VARIANTS, index, &row, sizeof row);
     if (result != UG_OK)
         return result;
     const ug_pack *pack = material->pack_;
-    *variant = row.variant;
+    const uint32_t *first = material->first_;
+    if (index >= material->variant_count ||
+        !decode(pack, UG_VARIANTS, first[UG_VARIANTS] + index, variant))
+        return UG_ERROR_INDEX;
     variant->index = index;
-    variant->tier = name_of(pack, UG_TIERS, material->first_[UG_TIERS] + variant->tier_index);
-    variant->pass = name_of(pack, UG_PASSES, material->first_[UG_PASSES] + variant->pass_index);
-    if (target != UG_TARGET_NONE) {
-        fill_shader(pack, row.code[target - 1][0], target, &variant->vertex);
-        fill_shader(pack, row.code[target - 1][1], target, &variant->fragment);
+    variant->tier = name_of(pack, UG_TIERS, first[UG_TIERS] + variant->tier_index);
+    variant->pass = name_of(pack, UG_PASSES, first[UG_PASSES] + variant->pass_index);
+    for (int stage = 0; target != UG_TARGET_NONE && stage < 2; stage++) {
+        uint32_t id = variant->code_[((int)target - 1) * 2 + stage];
+        ug_shader shader = {blob_data(pack, id), blob_size(pack, id),
+                            target == UG_TARGET_MSL ? "main0" : "main", id};
+        if (shader.size)
+            *(stage ? &variant->fragment : &variant->vertex) = shader;
     }
     return UG_OK;
 }
@@ -608,28 +562,23 @@ ug_result ug_material_variant(const ug_material *material, const ug_variant_desc
 
 ug_result ug_variant_term(const ug_material *material, const ug_variant *variant, uint32_t index,
                           ug_term_cost *term) {
-    ug_variant_row row;
-    if (!clear(term, sizeof *term) || !variant || !variant->tier)
+    if (!clear(term, sizeof *term) || !material || !material->pack_ || !variant || !variant->tier)
         return UG_ERROR_ARGUMENT;
-    ug_result result = get(material, UG_VARIANTS, variant->index, &row, sizeof row);
-    if (result == UG_OK && !(index < row.variant.term_count &&
-                             decode(material->pack_, UG_TERMS, row.first_term + index, term)))
-        return UG_ERROR_INDEX;
-    return result;
+    return get_row(material->pack_, UG_TERMS, variant->first_term_, variant->term_count, index,
+                   term);
 }
 
 /* ---- Parameters ----------------------------------------------------------------------------- */
 
 ug_result ug_material_find_parameter(const ug_material *material, const char *name,
                                      uint32_t *index) {
-    ug_block_row row;
     if (!material || !material->pack_ || !name || !index)
         return UG_ERROR_ARGUMENT;
-    get(material, UG_BLOCKS, material->parameter_block, &row, sizeof row);
-    return find_name(material->pack_, UG_MEMBERS, row.first_member, material->parameter_count, name,
-                     index)
-               ? UG_OK
-               : UG_ERROR_NO_PARAMETER;
+    ug_block block;
+    ug_material_block(material, material->parameter_block, &block);
+    bool found = find_name(material->pack_, UG_MEMBERS, block.first_member_,
+                           material->parameter_count, name, index);
+    return found ? UG_OK : UG_ERROR_NO_PARAMETER;
 }
 
 ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *material, void *bytes,
@@ -640,9 +589,8 @@ ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *mate
         return UG_ERROR_SIZE;
     parameters->material_ = *material;
     parameters->bytes_ = (uint8_t *)bytes;
-    ug_blob_row defaults = blob(material->pack_, material->defaults_);
     for (uint32_t at = 0; at < material->parameter_size; at += 4) {
-        uint32_t word = load(record(material->pack_, UG_DATA, defaults.offset + at));
+        uint32_t word = load(blob_data(material->pack_, material->defaults_) + at);
         memcpy(parameters->bytes_ + at, &word, 4);
     }
     return UG_OK;
@@ -723,7 +671,7 @@ ug_result ug_parameters_finish(ug_parameters *parameters) {
 /* ---- Textures ------------------------------------------------------------------------------- */
 
 ug_result ug_material_texture(const ug_material *material, uint32_t index, ug_texture *texture) {
-    return get_public(material, UG_TEXTURES, index, texture, sizeof *texture);
+    return get(material, UG_TEXTURES, index, texture, sizeof *texture);
 }
 
 ug_result ug_material_find_texture(const ug_material *material, const char *name, uint32_t *index) {
@@ -734,20 +682,19 @@ ug_result ug_material_find_texture(const ug_material *material, const char *name
 
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image) {
-    ug_texture_row row;
-    if (!clear(image, sizeof *image))
-        return UG_ERROR_ARGUMENT;
-    ug_result result = get(material, UG_TEXTURES, texture, &row, sizeof row);
+    ug_texture row;
+    ug_result result = clear(image, sizeof *image) ? ug_material_texture(material, texture, &row)
+                                                   : UG_ERROR_ARGUMENT;
     if (result != UG_OK)
         return result;
-    if (row.texture.format == UG_FORMAT_NONE)
+    if (row.format == UG_FORMAT_NONE)
         return UG_ERROR_NO_IMAGE;
-    if (face >= row.texture.face_count || mip >= row.texture.mip_count)
+    if (face >= row.face_count || mip >= row.mip_count)
         return UG_ERROR_INDEX;
-    image->size = (size_t)face_size(&row.texture, mip);
-    image->pixels = record(material->pack_, UG_DATA, blob(material->pack_, row.pixels).offset) +
-                    (size_t)mip_offset(&row.texture, mip) + face * image->size;
-    image->width = mip_extent(row.texture.width, mip);
-    image->height = mip_extent(row.texture.height, mip);
+    image->size = (size_t)face_size(&row, mip);
+    image->pixels = blob_data(material->pack_, row.pixels_) + (size_t)mip_offset(&row, mip) +
+                    face * image->size;
+    image->width = mip_extent(row.width, mip);
+    image->height = mip_extent(row.height, mip);
     return UG_OK;
 }

@@ -102,7 +102,7 @@ typedef struct ug_material {
     uint32_t parameter_block; /* Its index among the blocks. Meaningless if parameter_size is 0. */
     uint32_t parameter_size;  /* Bytes, a multiple of 16. */
     const ug_pack *pack_;
-    uint32_t first_[12], defaults_;
+    uint32_t first_[8], defaults_;
 } ug_material;
 
 /* Checks the checksum and every offset, so that no later call can read out of bounds. The bytes
@@ -191,7 +191,7 @@ typedef struct ug_variant {
     ug_shader vertex;
     ug_shader fragment; /* Absent where neither the API nor an alpha test needs one. */
     uint32_t blocks, textures, attributes; /* Bit i: it reads the material's i-th one. */
-    uint32_t term_count;
+    uint32_t term_count, first_term_, code_[10];
 } ug_variant;
 
 /* Zero means the default. */
@@ -256,7 +256,7 @@ typedef struct ug_block {
     const char *name, *identifier;
     ug_binding binding;
     uint32_t size; /* A multiple of 16. */
-    uint32_t member_count;
+    uint32_t member_count, first_member_;
 } ug_block;
 
 typedef struct ug_member {
@@ -350,7 +350,7 @@ typedef struct ug_texture {
     float default_color[4]; /* Linear. What to bind when there is no texture. */
     /* The image in the pack; all zero without one. */
     ug_format format;
-    uint32_t width, height, face_count, mip_count;
+    uint32_t width, height, face_count, mip_count, pixels_;
 } ug_texture;
 
 /* Rows are tightly packed, from v = 0. */
@@ -367,60 +367,21 @@ ug_result ug_material_find_texture(const ug_material *material, const char *name
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image);
 
-#ifdef __cplusplus
-}
-#endif
-
-#endif
-
 /* ---- Private: what underglow.c shares with the compiler's pack writer ----------------------- */
 
-#if defined(UG_PACK_LAYOUT) && !defined(UG_PACK_LAYOUT_DECLARED)
-#define UG_PACK_LAYOUT_DECLARED
-
+#ifdef UG_PACK_LAYOUT
 #define UG_MAGIC "UGPK"
 /* The pack and each chunk start with a header of one unit, and fill whole units. */
 enum { UG_UNIT = 16, UG_FORMAT_AT = 4, UG_SIZE_AT = 8, UG_CHECKSUM_AT = 12 };
 enum { UG_COUNT_AT = 4, UG_STRIDE_AT = 8 };
 
 /* One chunk each. A material owns a run of rows in each table before UG_MATERIALS. */
+/* clang-format off */
 typedef enum ug_table {
-    UG_TIERS,
-    UG_PASSES,
-    UG_OPTIONS,
-    UG_TAGS,
-    UG_BLOCKS,
-    UG_TEXTURES,
-    UG_ATTRIBUTES,
-    UG_VARIANTS,
-    UG_MATERIALS,
-    UG_MEMBERS,
-    UG_TERMS,
-    UG_BLOBS,
-    UG_STRINGS,
-    UG_DATA,
-    UG_TABLE_COUNT
+    UG_TIERS, UG_PASSES, UG_OPTIONS, UG_TAGS, UG_BLOCKS, UG_TEXTURES, UG_ATTRIBUTES, UG_VARIANTS,
+    UG_MATERIALS, UG_MEMBERS, UG_TERMS, UG_BLOBS, UG_STRINGS, UG_DATA, UG_TABLE_COUNT
 } ug_table;
-
-/* Rows in memory, where the public structure is not enough. Blob 0 is empty. */
-typedef struct ug_blob_row {
-    uint32_t offset, size;
-} ug_blob_row;
-
-typedef struct ug_block_row {
-    ug_block block;
-    uint32_t first_member;
-} ug_block_row;
-
-typedef struct ug_texture_row {
-    ug_texture texture;
-    uint32_t pixels;
-} ug_texture_row;
-
-typedef struct ug_variant_row {
-    ug_variant variant;
-    uint32_t first_term, code[UG_TARGET_COUNT - 1][2];
-} ug_variant_row;
+/* clang-format on */
 
 typedef enum ug_codec { UG_END, UG_WORDS, UG_WIDE, UG_STRING, UG_CHOICE } ug_codec;
 
@@ -434,12 +395,11 @@ typedef struct ug_table_layout {
     ug_field fields[20];
 } ug_table_layout;
 
-#ifdef __cplusplus
-extern "C" {
-#endif
 extern const ug_table_layout ug_layout_[UG_TABLE_COUNT];
 uint32_t ug_stride_(ug_table table);
 uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -83,7 +83,7 @@ static uint32_t add_content(writer *w, ug_bytes bytes) {
         uint32_t number = ug_set_add(&w->contents, key, sizeof key);
         if (number == w->blobs.count) {
             UG_PUSH(w->arena, &w->blobs, (blob){bytes, w->data_size});
-            add_row(w, UG_BLOBS, &(ug_blob_row){(uint32_t)w->data_size, (uint32_t)bytes.size});
+            add_row(w, UG_BLOBS, (uint32_t[]){(uint32_t)w->data_size, (uint32_t)bytes.size});
             w->data_size += whole_units((uint64_t)bytes.size + 1);
             return number;
         }
@@ -103,36 +103,40 @@ static uint32_t add_blob(writer *w, ug_bytes bytes) {
 }
 
 static void add_block(writer *w, const ug_compiled_block *block) {
-    add_row(w, UG_BLOCKS, &(ug_block_row){block->block, row_count(w, UG_MEMBERS)});
+    ug_block row = block->block;
+    row.first_member_ = row_count(w, UG_MEMBERS);
+    add_row(w, UG_BLOCKS, &row);
     for (uint32_t i = 0; i < block->block.member_count; i++)
         add_row(w, UG_MEMBERS, &block->members[i]);
 }
 
 static void add_texture(writer *w, const ug_compiled_texture *texture) {
-    ug_texture_row row = {texture->texture, add_blob(w, texture->pixels)};
-    if (!row.pixels) {
-        row.texture.format = UG_FORMAT_NONE;
-        row.texture.width = row.texture.height = 0;
-        row.texture.face_count = row.texture.mip_count = 0;
+    ug_texture row = texture->texture;
+    row.pixels_ = add_blob(w, texture->pixels);
+    if (!row.pixels_) {
+        row.format = UG_FORMAT_NONE;
+        row.width = row.height = 0;
+        row.face_count = row.mip_count = 0;
     }
     add_row(w, UG_TEXTURES, &row);
 }
 
 static void add_variant(writer *w, const ug_compiled_variant *variant) {
-    ug_variant_row row = {.variant = {.tier_index = variant->tier,
-                                      .pass_index = variant->pass,
-                                      .options = variant->options,
-                                      .options_read = variant->options_read,
-                                      .state = variant->state,
-                                      .cost = variant->cost,
-                                      .blocks = variant->blocks,
-                                      .textures = variant->textures,
-                                      .attributes = variant->attributes,
-                                      .term_count = variant->terms.count},
-                          .first_term = row_count(w, UG_TERMS)};
+    ug_variant row = {.tier_index = variant->tier,
+                      .pass_index = variant->pass,
+                      .options = variant->options,
+                      .options_read = variant->options_read,
+                      .state = variant->state,
+                      .cost = variant->cost,
+                      .blocks = variant->blocks,
+                      .textures = variant->textures,
+                      .attributes = variant->attributes,
+                      .term_count = variant->terms.count,
+                      .first_term_ = row_count(w, UG_TERMS)};
     for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++)
         for (int stage = 0; stage < UG_STAGE_COUNT; stage++)
-            row.code[target - 1][stage] = add_blob(w, variant->code[target][stage]);
+            row.code_[(target - 1) * UG_STAGE_COUNT + stage] =
+                add_blob(w, variant->code[target][stage]);
     add_row(w, UG_VARIANTS, &row);
     for (uint32_t i = 0; i < variant->terms.count; i++)
         add_row(w, UG_TERMS, &variant->terms.items[i]);
@@ -228,7 +232,9 @@ ug_bytes ug_write_pack(ug_arena *arena, const ug_compiled *materials, uint32_t c
         w.tables[table].arena = arena;
     add_content(&w, (ug_bytes){"", 0});
 
-    ug_compiled *sorted = ug_copy(arena, materials, count * sizeof *materials);
+    ug_compiled *sorted = UG_NEW(arena, ug_compiled, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = materials[i];
     qsort(sorted, count, sizeof *sorted, by_name);
     /* The format wants the names in order among the strings too. */
     for (uint32_t i = 0; i < count; i++)
