@@ -7,17 +7,18 @@
 enum { UG_METRIC_COUNT = 6 };
 
 /* Each list is in the order of its enumeration, and ends in a null. */
-extern const char *const ug_target_names[],
-    *const ug_domain_names[], *const ug_blend_names[],
-                                  *const ug_cull_names[],
-                                      *const ug_type_names[],
-                                          *const ug_texture_kind_names[],
-                                              *const ug_space_names[],
-                                                  *const ug_wrap_names[],
-                                                      *const ug_filter_names[],
-                                                          *const ug_origin_names[],
-                                                              *const ug_format_names[],
-                                                                  *const ug_metric_names[];
+extern const char *const ug_target_names[];
+extern const char *const ug_domain_names[];
+extern const char *const ug_blend_names[];
+extern const char *const ug_cull_names[];
+extern const char *const ug_type_names[];
+extern const char *const ug_texture_kind_names[];
+extern const char *const ug_space_names[];
+extern const char *const ug_wrap_names[];
+extern const char *const ug_filter_names[];
+extern const char *const ug_origin_names[];
+extern const char *const ug_format_names[];
+extern const char *const ug_metric_names[];
 
 /* The index of `name` in such a list, or -1. */
 int ug_name_index(const char *const *names, const char *name);
