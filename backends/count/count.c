@@ -1,0 +1,272 @@
+/* Reads a module in order, turning each instruction into lanes of the graph. */
+#include "backends/count/module.h"
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The header defines it inline only; this makes the one external definition. */
+extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType); // NOLINT
+
+enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
+
+typedef struct instruction {
+    SpvOp opcode;
+    uint32_t length;
+    const uint32_t *words;
+    uint32_t id; /* Zero if it yields no value. */
+} instruction;
+
+static ug_lanes vector_of(const ug_count_module *module, uint32_t id) {
+    return ug_count_matrix(module, id).columns[0];
+}
+
+static void define_as(ug_count_module *module, uint32_t id, ug_lane_matrix matrix) {
+    const ug_count_id *value = &module->ids[id];
+    ug_lane *lanes = ug_count_define(module, id);
+    for (uint32_t i = 0; lanes && i < value->size; i++)
+        lanes[i] = ug_lanes_at(matrix.columns[i / value->width % matrix.count], i % value->width);
+}
+
+static void define_vector(ug_count_module *module, uint32_t id, ug_lanes lanes) {
+    define_as(module, id, (ug_lane_matrix){1, {lanes}});
+}
+
+static ug_count_place locate(const ug_count_module *module, instruction in, uint32_t composite) {
+    ug_count_place place = {.type = module->ids[in.words[composite]].words[1]};
+    for (uint32_t i = composite + 1; i < in.length; i++)
+        ug_count_step(module, &place, in.words[i]);
+    return place;
+}
+
+/* Instructions that only move lanes about, and are free. */
+static void rearrange(ug_count_module *module, instruction in) {
+    const uint32_t *words = in.words;
+    uint32_t size = module->ids[in.id].size;
+    ug_lane *lanes = ug_count_define(module, in.id);
+    if (!lanes)
+        return;
+    switch (in.opcode) {
+    case SpvOpVectorShuffle: {
+        uint32_t left = module->ids[words[3]].size;
+        for (uint32_t i = 0; i < size; i++)
+            lanes[i] = words[5 + i] < left ? ug_count_lane(module, words[3], words[5 + i])
+                                           : ug_count_lane(module, words[4], words[5 + i] - left);
+        break;
+    }
+    case SpvOpCompositeExtract: {
+        uint32_t offset = locate(module, in, 3).offset;
+        for (uint32_t i = 0; i < size; i++)
+            lanes[i] = ug_count_lane(module, words[3], offset + i);
+        break;
+    }
+    case SpvOpCompositeInsert: {
+        uint32_t offset = locate(module, in, 4).offset;
+        for (uint32_t i = 0; i < size; i++)
+            lanes[i] = i - offset < module->ids[words[3]].size
+                           ? ug_count_lane(module, words[3], i - offset)
+                           : ug_count_lane(module, words[4], i);
+        break;
+    }
+    default:
+        for (uint32_t operand = 3, next = 0; operand < in.length; operand++)
+            for (uint32_t i = 0; i < module->ids[words[operand]].size && next < size; i++)
+                lanes[next++] = ug_count_lane(module, words[operand], i);
+    }
+}
+
+static ug_lane join_vector(ug_lane_graph *graph, ug_lane all, ug_lanes lanes) {
+    for (uint32_t i = 0; i < lanes.count; i++)
+        all = ug_lane_join(graph, all, lanes.at[i]);
+    return all;
+}
+
+/* The operands of image instructions are ids, except for a mask, which may stand at `mask`. */
+static void read_image(ug_count_module *module, instruction in, ug_lane_kind kind, uint32_t mask) {
+    ug_lane_graph *graph = &module->graph;
+    const uint32_t *image = module->ids[module->ids[in.words[3]].words[1]].words;
+    if ((image[0] & SpvOpCodeMask) == SpvOpTypeSampledImage)
+        image = module->ids[image[2]].words;
+    bool cube = image[3] == SpvDimCube && kind == UG_LANE_SAMPLE;
+
+    ug_lane operands = 0;
+    for (uint32_t i = 4; i < in.length; i++)
+        if (i != mask)
+            operands = join_vector(graph, operands,
+                                   ug_lanes_gather(graph, vector_of(module, in.words[i])));
+    /* AMD's chips find a cube's face and project onto it in the shader. */
+    ug_lane_operation read = {kind, in.opcode, 1, cube ? 8 : 1};
+    ug_lanes flags = ug_lanes_scalar(ug_lane_literal(graph, mask < in.length ? in.words[mask] : 0));
+    ug_lane texel = ug_lanes_apply(graph, read, vector_of(module, in.words[3]),
+                                   ug_lanes_scalar(operands), flags)
+                        .at[0];
+    ug_lanes result = {.count = module->ids[in.id].width};
+    for (uint32_t i = 0; i < result.count; i++)
+        result.at[i] = ug_lane_join(graph, texel, ug_lane_literal(graph, i));
+    define_vector(module, in.id, result);
+}
+
+static void compute(ug_count_module *module, instruction in) {
+    bool extended = in.opcode == SpvOpExtInst;
+    uint32_t first = extended ? 5 : 3;
+    ug_lane_matrix operands[3];
+    for (uint32_t i = 0; i < 3; i++)
+        operands[i] = ug_count_matrix(module, first + i < in.length ? in.words[first + i] : 0);
+    if (!extended)
+        define_as(module, in.id, ug_lower_core(&module->graph, in.opcode, operands));
+    else if (strcmp((const char *)&module->ids[in.words[3]].words[2], "GLSL.std.450") == 0)
+        define_as(module, in.id, ug_lower_glsl(&module->graph, in.words[4], operands));
+}
+
+/* A value from elsewhere, which needs all of the instruction's operands. */
+static void define_opaque(ug_count_module *module, instruction in) {
+    ug_lane_graph *graph = &module->graph;
+    for (uint32_t i = 3; i < in.length; i++)
+        ug_lanes_keep(graph, vector_of(module, in.words[i]));
+    ug_lane *lanes = ug_count_define(module, in.id);
+    for (uint32_t i = 0; lanes && i < module->ids[in.id].size; i++)
+        lanes[i] =
+            ug_lane_source(graph, (ug_lane_operation){UG_LANE_BUILT_IN, in.id, 0, 0}, 0, i, 0);
+}
+
+static void merge_values(ug_count_module *module, instruction in) {
+    ug_lanes merged = vector_of(module, in.words[3]);
+    for (uint32_t i = 5; i + 1 < in.length; i += 2)
+        merged =
+            ug_lower_select(&module->graph, ug_lanes_scalar(module->ids[in.words[i + 1]].condition),
+                            vector_of(module, in.words[i]), merged);
+    define_vector(module, in.id, merged);
+}
+
+static void read_value(ug_count_module *module, instruction in) {
+    ug_lane_graph *graph = &module->graph;
+    switch (in.opcode) {
+    case SpvOpFunction:
+    case SpvOpUndef: break;
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+        define_vector(module, in.id, ug_lanes_scalar(ug_lane_literal(graph, in.words[3])));
+        break;
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpConstantNull:
+        define_vector(module, in.id,
+                      ug_lanes_number(graph, in.opcode == SpvOpConstantTrue ? 1 : 0));
+        break;
+    case SpvOpVariable: ug_count_declare_variable(module, in.words); break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: ug_count_access_chain(module, in.words, in.length); break;
+    case SpvOpLoad: ug_count_load(module, in.id, in.words[3]); break;
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert:
+    case SpvOpVectorShuffle:
+    case SpvOpCopyObject:
+    case SpvOpSampledImage:
+    case SpvOpImage: rearrange(module, in); break;
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageFetch:
+    case SpvOpImageRead: read_image(module, in, UG_LANE_SAMPLE, 5); break;
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather: read_image(module, in, UG_LANE_SAMPLE, 6); break;
+    case SpvOpImageQuerySizeLod:
+    case SpvOpImageQuerySize:
+    case SpvOpImageQueryLod:
+    case SpvOpImageQueryLevels: read_image(module, in, UG_LANE_PLAIN, UINT32_MAX); break;
+    case SpvOpPhi: merge_values(module, in); break;
+    case SpvOpFunctionParameter:
+    case SpvOpFunctionCall: define_opaque(module, in); break;
+    default: compute(module, in);
+    }
+}
+
+/* A block runs under the condition of the first edge to reach it. A construct's header reaches its
+ * merge block before any branch does. */
+static void reach(ug_count_module *module, uint32_t label, ug_lane condition) {
+    ug_count_id *block = &module->ids[label];
+    if (!block->reached)
+        block->condition = condition;
+    block->reached = true;
+}
+
+static void read_statement(ug_count_module *module, instruction in) {
+    ug_lane_graph *graph = &module->graph;
+    const uint32_t *words = in.words;
+    switch (in.opcode) {
+    case SpvOpDecorate: module->ids[words[1]].located |= words[2] == SpvDecorationLocation; break;
+    case SpvOpStore: ug_count_store(module, words[1], words[2]); break;
+    case SpvOpLabel: module->condition = module->ids[words[1]].condition; break;
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+    case SpvOpBranch: reach(module, words[1], module->condition); break;
+    case SpvOpBranchConditional: {
+        ug_lanes condition = vector_of(module, words[1]);
+        ug_lanes_keep(graph, condition);
+        reach(module, words[2], condition.at[0]);
+        reach(module, words[3], ug_lanes_negate(condition).at[0]);
+        break;
+    }
+    case SpvOpSwitch:
+        ug_lanes_keep(graph, vector_of(module, words[1]));
+        for (uint32_t i = 2; i < in.length; i += 2)
+            reach(module, words[i] < module->bound ? words[i] : 0,
+                  ug_count_lane(module, words[1], 0));
+        break;
+    case SpvOpReturnValue: ug_lanes_keep(graph, vector_of(module, words[1])); break;
+    case SpvOpKill:
+        ug_lanes_keep(graph,
+                      ug_lanes_apply(graph, (ug_lane_operation){UG_LANE_EFFECT, SpvOpKill, 1, 4},
+                                     ug_lanes_scalar(module->condition), UG_NO_LANES, UG_NO_LANES));
+        break;
+    default:
+        if (in.opcode >= SpvOpTypeVoid && in.opcode <= SpvOpTypeFunction)
+            ug_count_declare_type(module, words);
+    }
+}
+
+static void read_instruction(ug_count_module *module, const uint32_t *words) {
+    instruction in = {(SpvOp)(words[0] & SpvOpCodeMask), words[0] >> SpvWordCountShift, words, 0};
+    bool has_result;
+    bool has_type;
+    SpvHasResultAndType(in.opcode, &has_result, &has_type);
+    if (has_result)
+        module->ids[words[has_type ? 2 : 1]].words = words;
+    in.id = module->graph.id = has_type ? words[2] : 0;
+    if (has_type) {
+        module->ids[in.id].size = module->ids[words[1]].size;
+        module->ids[in.id].width = module->ids[words[1]].width;
+        read_value(module, in);
+    } else {
+        read_statement(module, in);
+    }
+}
+
+bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id) {
+    ug_count_module module = {.bound = spirv.words[BOUND_WORD]};
+    module.ids = calloc(module.bound, sizeof *module.ids);
+    bool ok = module.ids && ug_lane_graph_start(&module.graph);
+    for (size_t at = HEADER_WORDS; ok && at < spirv.count;
+         at += spirv.words[at] >> SpvWordCountShift) {
+        read_instruction(&module, &spirv.words[at]);
+        ok = !module.graph.failed;
+    }
+    if (ok)
+        ug_count_export(&module);
+    if (slots_by_id)
+        memset(slots_by_id, 0, module.bound * sizeof *slots_by_id);
+    ok = ok && !module.graph.failed && ug_lane_graph_tally(&module.graph, counts, slots_by_id);
+    ug_lane_graph_free(&module.graph);
+    free(module.pool);
+    free(module.ids);
+    return ok;
+}

@@ -1,0 +1,227 @@
+#include "backends/count/module.h"
+
+#include <spirv.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LANES = 1 << 24 };
+
+static SpvOp opcode_of(const ug_count_id *id) {
+    return id->words ? (SpvOp)(id->words[0] & SpvOpCodeMask) : SpvOpNop;
+}
+
+static SpvStorageClass storage_of(const ug_count_id *variable) {
+    return opcode_of(variable) == SpvOpVariable ? (SpvStorageClass)variable->words[3]
+                                                : SpvStorageClassMax;
+}
+
+static uint32_t smaller(uint64_t a, uint32_t b) {
+    return a < b ? (uint32_t)a : b;
+}
+
+static bool is_constant(const ug_count_id *id) {
+    return opcode_of(id) == SpvOpConstant || opcode_of(id) == SpvOpSpecConstant;
+}
+
+void ug_count_declare_type(ug_count_module *module, const uint32_t *words) {
+    ug_count_id *ids = module->ids;
+    ug_count_id *type = &ids[words[1]];
+    uint64_t size = 1;
+    type->width = 1;
+    switch (opcode_of(type)) {
+    case SpvOpTypeVector: size = type->width = smaller(words[3], 4); break;
+    case SpvOpTypeMatrix:
+        type->width = ids[words[2]].width;
+        size = (uint64_t)type->width * words[3];
+        break;
+    case SpvOpTypeArray:
+        type->width = ids[words[2]].width;
+        size = (uint64_t)ids[words[2]].size *
+               (is_constant(&ids[words[3]]) ? ids[words[3]].words[3] : 1);
+        break;
+    case SpvOpTypeStruct:
+        type->width = 4;
+        size = 0;
+        for (uint32_t i = 2; i < words[0] >> SpvWordCountShift; i++)
+            size += ids[words[i]].size;
+        break;
+    case SpvOpTypePointer:
+        type->width = ids[words[3]].width;
+        size = ids[words[3]].size;
+        break;
+    default: break;
+    }
+    type->size = smaller(size, MOST_LANES);
+}
+
+ug_lane *ug_count_define(ug_count_module *module, uint32_t id) {
+    ug_count_id *value = &module->ids[id];
+    uint32_t first = module->pool_count + 1;
+    uint32_t end = first + value->size;
+    if (end > module->pool_capacity) {
+        ug_lane *pool = end < MOST_LANES ? realloc(module->pool, sizeof *pool * end * 2) : NULL;
+        if (!pool) {
+            module->graph.failed = true;
+            return NULL;
+        }
+        module->pool = pool;
+        module->pool_capacity = end * 2;
+    }
+    value->first = first;
+    module->pool_count += value->size;
+    return memset(&module->pool[first], 0, value->size * sizeof(ug_lane));
+}
+
+ug_lane ug_count_lane(const ug_count_module *module, uint32_t id, uint32_t index) {
+    const ug_count_id *value = &module->ids[id < module->bound ? id : 0];
+    return value->first && index < value->size ? module->pool[value->first + index] : 0;
+}
+
+/* The vector of a value that starts at `offset`. */
+static ug_lanes vector_at(const ug_count_module *module, uint32_t id, uint32_t offset,
+                          uint32_t width) {
+    ug_lanes vector = {.count = width};
+    for (uint32_t i = 0; i < width; i++)
+        vector.at[i] = ug_count_lane(module, id, offset + i);
+    return vector;
+}
+
+ug_lane_matrix ug_count_matrix(const ug_count_module *module, uint32_t id) {
+    ug_lane_matrix matrix = {1, {UG_NO_LANES}};
+    const ug_count_id *value = &module->ids[id < module->bound ? id : 0];
+    for (uint32_t i = 0; value->first && i < 4 && i * value->width < value->size; i++) {
+        matrix.columns[i] = vector_at(module, id, i * value->width, value->width);
+        matrix.count = i + 1;
+    }
+    return matrix;
+}
+
+void ug_count_declare_variable(ug_count_module *module, const uint32_t *words) {
+    uint32_t id = words[2];
+    ug_count_id *variable = &module->ids[id];
+    variable->place = (ug_count_place){.base = id, .type = module->ids[words[1]].words[3]};
+    SpvStorageClass storage = storage_of(variable);
+    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+        storage != SpvStorageClassOutput)
+        return;
+    ug_lane *lanes = ug_count_define(module, id);
+    bool initialised = words[0] >> SpvWordCountShift > 4;
+    for (uint32_t i = 0; lanes && initialised && i < variable->size; i++)
+        lanes[i] = ug_count_lane(module, words[4], i);
+}
+
+void ug_count_step(const ug_count_module *module, ug_count_place *place, uint32_t index) {
+    const ug_count_id *type = &module->ids[place->type];
+    if (!type->words)
+        return;
+    if (opcode_of(type) == SpvOpTypeStruct) {
+        for (uint32_t i = 0; i < index; i++)
+            place->offset += module->ids[type->words[2 + i]].size;
+        place->type = type->words[2 + index];
+    } else {
+        place->type = type->words[2];
+        place->offset += index * module->ids[place->type].size;
+    }
+    if (opcode_of(type) != SpvOpTypeVector)
+        place->row = place->offset;
+}
+
+void ug_count_access_chain(ug_count_module *module, const uint32_t *words, uint32_t length) {
+    ug_count_place place = module->ids[words[3]].place;
+    for (uint32_t i = 4; i < length; i++) {
+        const ug_count_id *index = &module->ids[words[i]];
+        ug_count_step(module, &place, is_constant(index) ? index->words[3] : 0);
+        if (is_constant(index))
+            continue;
+        /* An element of several registers needs its index scaled. */
+        bool scaled = module->ids[place.type].size > 4 || place.index;
+        ug_lane_operation address = {UG_LANE_EFFECT, SpvOpAccessChain, scaled, 2};
+        place.index = ug_lanes_apply(&module->graph, address, vector_at(module, words[i], 0, 1),
+                                     ug_lanes_scalar(place.index), UG_NO_LANES)
+                          .at[0];
+    }
+    module->ids[words[2]].place = place;
+}
+
+static ug_lane_operation describe_source(const ug_count_module *module, ug_count_place place) {
+    const ug_count_id *variable = &module->ids[place.base];
+    ug_lane_operation source = {UG_LANE_UNIFORM, place.base, 0, 0};
+    if (storage_of(variable) == SpvStorageClassUniformConstant)
+        source.kind = UG_LANE_TEXTURE;
+    if (storage_of(variable) == SpvStorageClassInput) {
+        source.kind = variable->located ? UG_LANE_VARYING : UG_LANE_BUILT_IN;
+        source.scalar_ops = variable->located ? 2 : 0;
+    }
+    return source;
+}
+
+void ug_count_load(ug_count_module *module, uint32_t id, uint32_t pointer) {
+    ug_lane_graph *graph = &module->graph;
+    ug_count_place place = module->ids[pointer].place;
+    const ug_count_id *variable = &module->ids[place.base];
+    const ug_count_id *value = &module->ids[id];
+    ug_lane *lanes = ug_count_define(module, id);
+    if (!lanes)
+        return;
+    if (!variable->first) {
+        ug_lane_operation source = describe_source(module, place);
+        for (uint32_t i = 0; i < value->size; i++)
+            lanes[i] = ug_lane_source(graph, source, place.row + i - i % value->width,
+                                      place.offset + i, place.index);
+        return;
+    }
+    for (uint32_t i = 0; i < value->size; i++)
+        lanes[i] = ug_count_lane(module, place.base, place.offset + i);
+    if (!place.index)
+        return;
+    /* A dynamic index may reach any element. */
+    ug_lane any = place.index;
+    for (uint32_t i = 0; i < variable->size; i++)
+        any = ug_lane_join(graph, any, ug_count_lane(module, place.base, i));
+    for (uint32_t i = 0; i < value->size; i++)
+        lanes[i] = ug_lane_join(graph, any, lanes[i]);
+}
+
+void ug_count_store(ug_count_module *module, uint32_t pointer, uint32_t value) {
+    ug_lane_graph *graph = &module->graph;
+    ug_count_place place = module->ids[pointer].place;
+    const ug_count_id *variable = &module->ids[place.base];
+    const ug_count_id *stored = &module->ids[value];
+    for (uint32_t offset = 0; offset < stored->size; offset += stored->width) {
+        uint32_t width = smaller(stored->size - offset, stored->width);
+        uint32_t start = place.offset + offset;
+        ug_lanes lanes = vector_at(module, value, offset, width);
+        if (!variable->first || place.index || (uint64_t)start + width > variable->size) {
+            /* No later load can be matched to this store, so it always counts. */
+            ug_lane_operation write = {UG_LANE_EFFECT, pointer, 1, 1};
+            ug_lanes_keep(graph, ug_lanes_apply(graph, write, lanes, ug_lanes_scalar(place.index),
+                                                UG_NO_LANES));
+            continue;
+        }
+        /* FXC flattens a branch: both sides run, and a conditional move picks one. */
+        ug_lanes before = vector_at(module, place.base, start, width);
+        if (module->condition && before.at[0])
+            lanes = ug_lower_select(graph, ug_lanes_scalar(module->condition), lanes, before);
+        memcpy(&module->pool[variable->first + start], lanes.at, width * sizeof(ug_lane));
+    }
+}
+
+void ug_count_export(ug_count_module *module) {
+    ug_lane_graph *graph = &module->graph;
+    uint32_t output = 0;
+    for (uint32_t id = 1; id < module->bound; id++) {
+        const ug_count_id *variable = &module->ids[id];
+        if (storage_of(variable) != SpvStorageClassOutput)
+            continue;
+        for (uint32_t offset = 0; offset < variable->size; offset += variable->width) {
+            ug_lanes lanes = vector_at(module, id, offset, variable->width);
+            /* HLSL declares a built-in only if it is written, but zeroes any other output. */
+            while (!variable->located && lanes.count && !lanes.at[lanes.count - 1])
+                lanes.count--;
+            ug_lane_operation export = {UG_LANE_OUTPUT, output++, 1, 0};
+            if (lanes.count)
+                ug_lanes_keep(graph,
+                              ug_lanes_apply(graph, export, lanes, UG_NO_LANES, UG_NO_LANES));
+        }
+    }
+}
