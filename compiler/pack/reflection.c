@@ -1,21 +1,13 @@
 #include "compiler/pack/reflection.h"
 
+#include "compiler/pack/json.h"
 #include "compiler/support/names.h"
 
-#include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct reflection {
-    ug_arena *arena;
-    const ug_compiled *material;
-    cJSON *root;
-    char *text;
-    const char *copy;
-} reflection;
 
 const char *ug_variant_stem(ug_arena *arena, const ug_compiled *material,
                             const ug_compiled_variant *variant) {
@@ -28,37 +20,6 @@ const char *ug_variant_stem(ug_arena *arena, const ug_compiled *material,
     return stem.data;
 }
 
-bool ug_json_add_cost(cJSON *object, const ug_cost *cost) {
-    for (int metric = 0; metric < UG_METRIC_COUNT; metric++) {
-        uint32_t value = ug_cost_get(cost, metric);
-        if (value != UG_UNLIMITED &&
-            !cJSON_AddNumberToObject(object, ug_metric_names[metric], value))
-            return false;
-    }
-    return true;
-}
-
-/* Adds a new item to an object, or with no key to an array, and returns it. */
-static cJSON *add(cJSON *parent, const char *key, cJSON *item) {
-    if (!(key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))) {
-        cJSON_Delete(item);
-        ug_out_of_memory();
-    }
-    return item;
-}
-
-static void add_string(cJSON *parent, const char *key, const char *string) {
-    add(parent, key, cJSON_CreateString(string ? string : ""));
-}
-
-static void add_number(cJSON *parent, const char *key, double number) {
-    add(parent, key, cJSON_CreateNumber(number));
-}
-
-static void add_bool(cJSON *parent, const char *key, bool value) {
-    add(parent, key, cJSON_CreateBool(value));
-}
-
 /* As the shortest decimal that reads back as the same float. */
 static void add_float(cJSON *parent, const char *key, float value) {
     char text[32];
@@ -67,25 +28,20 @@ static void add_float(cJSON *parent, const char *key, float value) {
         if (strtof(text, NULL) == value)
             break;
     }
-    add_number(parent, key, strtod(text, NULL));
-}
-
-static void add_cost(cJSON *parent, const char *key, const ug_cost *cost) {
-    if (!ug_json_add_cost(add(parent, key, cJSON_CreateObject()), cost))
-        ug_out_of_memory();
+    ug_json_number(parent, key, strtod(text, NULL));
 }
 
 static cJSON *add_named(cJSON *array, const char *name, const char *identifier) {
-    cJSON *object = add(array, NULL, cJSON_CreateObject());
-    add_string(object, "name", name);
-    add_string(object, "identifier", identifier);
+    cJSON *object = ug_json_add(array, NULL, cJSON_CreateObject());
+    ug_json_string(object, "name", name);
+    ug_json_string(object, "identifier", identifier);
     return object;
 }
 
 static void add_binding(cJSON *object, ug_binding binding) {
-    add_number(object, "set", binding.set);
-    add_number(object, "binding", binding.binding);
-    add_number(object, "slot", binding.slot);
+    ug_json_number(object, "set", binding.set);
+    ug_json_number(object, "binding", binding.binding);
+    ug_json_number(object, "slot", binding.slot);
 }
 
 static void add_component(cJSON *parent, const char *key, ug_type type, const uint8_t *bytes) {
@@ -96,9 +52,9 @@ static void add_component(cJSON *parent, const char *key, ug_type type, const ui
     if (type < UG_TYPE_INT || type >= UG_TYPE_MAT2)
         add_float(parent, key, real);
     else if (type < UG_TYPE_BOOL)
-        add_number(parent, key, integer);
+        ug_json_number(parent, key, integer);
     else
-        add_bool(parent, key, integer != 0);
+        ug_json_bool(parent, key, integer != 0);
 }
 
 /* A scalar as itself, and anything else as a flat list, as ug_parameters_set takes it. */
@@ -110,7 +66,7 @@ static void add_default(cJSON *object, const ug_member *member, const uint8_t *b
         add_component(object, "default", member->type, bytes);
         return;
     }
-    cJSON *list = add(object, "default", cJSON_CreateArray());
+    cJSON *list = ug_json_add(object, "default", cJSON_CreateArray());
     for (size_t element = 0; element < (member->count ? member->count : 1); element++)
         for (size_t i = 0; i < columns * rows; i++)
             add_component(list, NULL, member->type,
@@ -121,19 +77,19 @@ static void add_default(cJSON *object, const ug_member *member, const uint8_t *b
 static void add_block(cJSON *array, const ug_compiled_block *block, const uint8_t *defaults) {
     cJSON *object = add_named(array, block->block.name, block->block.identifier);
     add_binding(object, block->block.binding);
-    add_number(object, "size", block->block.size);
-    add_bool(object, "parameters", defaults != NULL);
-    cJSON *members = add(object, "members", cJSON_CreateArray());
+    ug_json_number(object, "size", block->block.size);
+    ug_json_bool(object, "parameters", defaults != NULL);
+    cJSON *members = ug_json_add(object, "members", cJSON_CreateArray());
     for (uint32_t i = 0; i < block->block.member_count; i++) {
         const ug_member *member = &block->members[i];
         cJSON *item = add_named(members, member->name, member->identifier);
-        add_string(item, "type", ug_type_names[member->type]);
-        add_number(item, "offset", member->offset);
+        ug_json_string(item, "type", ug_type_names[member->type]);
+        ug_json_number(item, "offset", member->offset);
         if (member->count) {
-            add_number(item, "count", member->count);
-            add_number(item, "stride", member->stride);
+            ug_json_number(item, "count", member->count);
+            ug_json_number(item, "stride", member->stride);
         }
-        add_bool(item, "is_color", member->is_color);
+        ug_json_bool(item, "is_color", member->is_color);
         if (isfinite(member->min))
             add_float(item, "min", member->min);
         if (isfinite(member->max))
@@ -145,49 +101,41 @@ static void add_block(cJSON *array, const ug_compiled_block *block, const uint8_
 
 static void add_texture(cJSON *array, const ug_texture *texture) {
     cJSON *object = add_named(array, texture->name, texture->identifier);
-    add_string(object, "file", texture->file);
-    add_string(object, "origin", ug_origin_names[texture->origin]);
-    add_string(object, "kind", ug_texture_kind_names[texture->kind]);
-    add_string(object, "space", ug_space_names[texture->space]);
-    add_string(object, "wrap", ug_wrap_names[texture->wrap]);
-    add_string(object, "filter", ug_filter_names[texture->filter]);
+    ug_json_string(object, "file", texture->file);
+    ug_json_string(object, "origin", ug_origin_names[texture->origin]);
+    ug_json_string(object, "kind", ug_texture_kind_names[texture->kind]);
+    ug_json_string(object, "space", ug_space_names[texture->space]);
+    ug_json_string(object, "wrap", ug_wrap_names[texture->wrap]);
+    ug_json_string(object, "filter", ug_filter_names[texture->filter]);
     add_binding(object, texture->binding);
-    cJSON *color = add(object, "default_color", cJSON_CreateArray());
+    cJSON *color = ug_json_add(object, "default_color", cJSON_CreateArray());
     for (int i = 0; i < 4; i++)
         add_float(color, NULL, texture->default_color[i]);
     if (texture->format == UG_FORMAT_NONE)
         return;
-    add_string(object, "format", ug_format_names[texture->format]);
-    add_number(object, "width", texture->width);
-    add_number(object, "height", texture->height);
-    add_number(object, "face_count", texture->face_count);
-    add_number(object, "mip_count", texture->mip_count);
+    ug_json_string(object, "format", ug_format_names[texture->format]);
+    ug_json_number(object, "width", texture->width);
+    ug_json_number(object, "height", texture->height);
+    ug_json_number(object, "face_count", texture->face_count);
+    ug_json_number(object, "mip_count", texture->mip_count);
 }
 
 static void add_attribute(cJSON *array, const ug_attribute *attribute) {
     cJSON *object = add_named(array, attribute->name, attribute->identifier);
-    add_string(object, "semantic", attribute->semantic);
-    add_string(object, "type", ug_type_names[attribute->type]);
-    add_number(object, "location", attribute->location);
-    add_bool(object, "per_instance", attribute->per_instance);
-    add_bool(object, "is_parameter", attribute->is_parameter);
-}
-
-static void add_tier(cJSON *array, const ug_tier *tier) {
-    cJSON *object = add(array, NULL, cJSON_CreateObject());
-    add_string(object, "name", tier->name);
-    add_bool(object, "absent", tier->absent);
-    add_cost(object, "cost", &tier->cost);
-    add_cost(object, "budget", &tier->budget);
+    ug_json_string(object, "semantic", attribute->semantic);
+    ug_json_string(object, "type", ug_type_names[attribute->type]);
+    ug_json_number(object, "location", attribute->location);
+    ug_json_bool(object, "per_instance", attribute->per_instance);
+    ug_json_bool(object, "is_parameter", attribute->is_parameter);
 }
 
 static void add_tag(cJSON *object, const ug_tag *tag) {
     if (tag->type == UG_TAG_BOOLEAN)
-        add_bool(object, tag->name, tag->number != 0);
+        ug_json_bool(object, tag->name, tag->number != 0);
     else if (tag->type == UG_TAG_NUMBER)
-        add_number(object, tag->name, tag->number);
+        ug_json_number(object, tag->name, tag->number);
     else
-        add_string(object, tag->name, tag->string);
+        ug_json_string(object, tag->name, tag->string);
 }
 
 /* Lists the names of the items whose bits are set. Each item starts with its name. */
@@ -196,87 +144,73 @@ static void add_tag(cJSON *object, const ug_tag *tag) {
 
 static void add_names(cJSON *object, const char *key, const void *items, size_t stride,
                       uint32_t count, uint32_t mask) {
-    cJSON *list = add(object, key, cJSON_CreateArray());
+    cJSON *list = ug_json_add(object, key, cJSON_CreateArray());
     for (uint32_t i = 0; i < count; i++)
         if (mask == UINT32_MAX || mask >> i & 1)
-            add_string(list, NULL, *(const char *const *)((const char *)items + i * stride));
+            ug_json_string(list, NULL, *(const char *const *)((const char *)items + i * stride));
 }
 
-static void add_variant(const reflection *r, cJSON *array, const ug_compiled_variant *variant) {
-    const ug_compiled *material = r->material;
-    cJSON *object = add(array, NULL, cJSON_CreateObject());
-    add_string(object, "tier", material->tiers.items[variant->tier].name);
-    add_string(object, "pass", material->passes.items[variant->pass]);
+static void add_variant(ug_arena *arena, cJSON *array, const ug_compiled *material,
+                        const ug_compiled_variant *variant) {
+    cJSON *object = ug_json_add(array, NULL, cJSON_CreateObject());
+    ug_json_string(object, "tier", material->tiers.items[variant->tier].name);
+    ug_json_string(object, "pass", material->passes.items[variant->pass]);
     ADD_NAMES(object, "options", material->options, variant->options);
     ADD_NAMES(object, "options_read", material->options, variant->options_read);
-    add_string(object, "stem", ug_variant_stem(r->arena, material, variant));
-    cJSON *files = add(object, "stages", cJSON_CreateObject());
+    ug_json_string(object, "stem", ug_variant_stem(arena, material, variant));
+    cJSON *files = ug_json_add(object, "stages", cJSON_CreateObject());
     for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
         if (!material->target_versions[target])
             continue;
-        cJSON *stages = add(files, ug_target_names[target], cJSON_CreateArray());
+        cJSON *stages = ug_json_add(files, ug_target_names[target], cJSON_CreateArray());
         for (int stage = 0; stage < UG_STAGE_COUNT; stage++)
             if (variant->code[target][stage].size)
-                add_string(stages, NULL, stage == UG_VERTEX ? "vert" : "frag");
+                ug_json_string(stages, NULL, stage == UG_VERTEX ? "vert" : "frag");
     }
-    cJSON *state = add(object, "state", cJSON_CreateObject());
-    add_string(state, "blend", ug_blend_names[variant->state.blend]);
-    add_string(state, "cull", ug_cull_names[variant->state.cull]);
-    add_bool(state, "depth_test", variant->state.depth_test);
-    add_bool(state, "depth_write", variant->state.depth_write);
-    add_bool(state, "color_write", variant->state.color_write);
-    add_bool(state, "discards", variant->state.discards);
-    add_cost(object, "cost", &variant->cost);
+    cJSON *state = ug_json_add(object, "state", cJSON_CreateObject());
+    ug_json_string(state, "blend", ug_blend_names[variant->state.blend]);
+    ug_json_string(state, "cull", ug_cull_names[variant->state.cull]);
+    ug_json_bool(state, "depth_test", variant->state.depth_test);
+    ug_json_bool(state, "depth_write", variant->state.depth_write);
+    ug_json_bool(state, "color_write", variant->state.color_write);
+    ug_json_bool(state, "discards", variant->state.discards);
+    ug_json_cost(ug_json_add(object, "cost", cJSON_CreateObject()), &variant->cost);
     ADD_NAMES(object, "blocks", material->blocks, variant->blocks);
     ADD_NAMES(object, "textures", material->textures, variant->textures);
     ADD_NAMES(object, "attributes", material->attributes, variant->attributes);
 }
 
-static void reflect(void *context) {
-    reflection *r = context;
-    const ug_compiled *material = r->material;
-    cJSON *root = r->root = cJSON_CreateObject();
-    add_string(root, "name", material->name);
-    add_string(root, "class", material->class_name);
-    add_string(root, "domain", ug_domain_names[material->domain]);
-    add_string(root, "contract", ug_format_string(r->arena, "%016" PRIx64, material->contract));
-    cJSON *list = add(root, "targets", cJSON_CreateObject());
+static void reflect(ug_arena *arena, cJSON *root, const ug_compiled *material) {
+    ug_json_string(root, "name", material->name);
+    ug_json_string(root, "class", material->class_name);
+    ug_json_string(root, "domain", ug_domain_names[material->domain]);
+    ug_json_string(root, "contract", ug_format_string(arena, "%016" PRIx64, material->contract));
+    cJSON *list = ug_json_add(root, "targets", cJSON_CreateObject());
     for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++)
         if (material->target_versions[target])
-            add_number(list, ug_target_names[target], material->target_versions[target]);
-    list = add(root, "tiers", cJSON_CreateArray());
-    for (uint32_t i = 0; i < material->tiers.count; i++)
-        add_tier(list, &material->tiers.items[i]);
+            ug_json_number(list, ug_target_names[target], material->target_versions[target]);
+    ug_json_tiers(root, material);
     ADD_NAMES(root, "passes", material->passes, UINT32_MAX);
     ADD_NAMES(root, "options", material->options, UINT32_MAX);
-    list = add(root, "tags", cJSON_CreateObject());
+    list = ug_json_add(root, "tags", cJSON_CreateObject());
     for (uint32_t i = 0; i < material->tags.count; i++)
         add_tag(list, &material->tags.items[i]);
-    list = add(root, "blocks", cJSON_CreateArray());
+    list = ug_json_add(root, "blocks", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->blocks.count; i++) {
         bool parameters = material->defaults.size && i == material->parameter_block;
         add_block(list, &material->blocks.items[i], parameters ? material->defaults.data : NULL);
     }
-    list = add(root, "textures", cJSON_CreateArray());
+    list = ug_json_add(root, "textures", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->textures.count; i++)
         add_texture(list, &material->textures.items[i].texture);
-    list = add(root, "attributes", cJSON_CreateArray());
+    list = ug_json_add(root, "attributes", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->attributes.count; i++)
         add_attribute(list, &material->attributes.items[i]);
-    list = add(root, "variants", cJSON_CreateArray());
+    list = ug_json_add(root, "variants", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->variants.count; i++)
-        add_variant(r, list, &material->variants.items[i]);
-    r->text = cJSON_Print(root);
-    if (r->text)
-        r->copy = ug_format_string(r->arena, "%s\n", r->text);
+        add_variant(arena, list, material, &material->variants.items[i]);
 }
 
 const char *ug_reflection_json(ug_arena *arena, const ug_compiled *material) {
-    reflection r = {.arena = arena, .material = material};
-    ug_guard(reflect, &r); /* cJSON's memory is not the arena's, and must go back in any case. */
-    cJSON_Delete(r.root);
-    cJSON_free(r.text);
-    if (!r.copy)
-        ug_out_of_memory();
-    return r.copy;
+    return ug_json_text(arena, reflect, material, true);
 }

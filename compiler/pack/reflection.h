@@ -4,16 +4,11 @@
 
 #include "compiler/pack/compiled.h"
 
-struct cJSON;
-
 /* Ends in a newline. */
 const char *ug_reflection_json(ug_arena *arena, const ug_compiled *material);
 
 /* `TIER.PASS[.OPTION...]`, with the options that are on: how a variant's loose files are named. */
 const char *ug_variant_stem(ug_arena *arena, const ug_compiled *material,
                             const ug_compiled_variant *variant);
-
-/* Adds a key for each metric that is not UG_UNLIMITED. False if cJSON ran out of memory. */
-bool ug_json_add_cost(struct cJSON *object, const ug_cost *cost);
 
 #endif
