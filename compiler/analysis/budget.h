@@ -1,0 +1,18 @@
+/* Costs against budgets. */
+#ifndef UG_BUDGET_H
+#define UG_BUDGET_H
+
+#include "compiler/pack/compiled.h"
+
+/* Of the tier's variants, the first that takes the most of `metric`. Null if it has none. */
+const ug_compiled_variant *ug_costliest_variant(const ug_compiled *material, uint32_t tier,
+                                                int metric);
+
+/* Reports each metric of each tier that is over its limit, and returns whether none is. */
+bool ug_check_budget(const ug_compiled *material, ug_severity severity,
+                     ug_diagnostics *diagnostics);
+
+/* Whether any tier limits any metric. */
+bool ug_has_budget(const ug_compiled *material);
+
+#endif

@@ -1,0 +1,84 @@
+/* Flags and commands as tables, which drive parsing, help and suggestions alike. */
+#ifndef UG_ARGUMENTS_H
+#define UG_ARGUMENTS_H
+
+#include "compiler/driver/driver.h"
+
+typedef enum ug_flag {
+    UG_FLAG_OUTPUT,
+    UG_FLAG_TARGET,
+    UG_FLAG_MATERIAL,
+    UG_FLAG_TIER,
+    UG_FLAG_PASS,
+    UG_FLAG_OPTION,
+    UG_FLAG_LOOSE,
+    UG_FLAG_VALIDATE,
+    UG_FLAG_VARIANTS,
+    UG_FLAG_STATS_FORMAT,
+    UG_FLAG_IR,
+    UG_FLAG_CODE,
+    UG_FLAG_PROJECT,
+    UG_FLAG_JOBS,
+    UG_FLAG_VERBOSE,
+    UG_FLAG_HELP,
+    UG_FLAG_COUNT
+} ug_flag;
+
+/* A set of flags. Two flags may have one name if no command takes both. */
+#define UG_FLAG(name) (UINT64_C(1) << UG_FLAG_##name)
+
+/* What every command that compiles takes. */
+#define UG_COMMON_FLAGS (UG_FLAG(TIER) | UG_FLAG(PROJECT) | UG_FLAG(JOBS) | UG_FLAG(HELP))
+
+typedef enum ug_flag_kind {
+    UG_SWITCH,
+    UG_VALUE,          /* The last one holds. */
+    UG_NUMBER,         /* Likewise, and it is a whole number above zero. */
+    UG_LIST,           /* Split at commas; repeats add up. */
+    UG_LIST_OR_NOTHING /* Likewise, and it may be empty. */
+} ug_flag_kind;
+
+typedef struct ug_flag_spec {
+    const char *name; /* With its dashes. */
+    char letter;
+    ug_flag_kind kind;
+    const char *placeholder;
+    const char *help;
+    const char *const *choices; /* Ends in a null. Null for any value. */
+} ug_flag_spec;
+
+extern const ug_flag_spec ug_flags[UG_FLAG_COUNT];
+
+typedef struct ug_flag_value {
+    bool given;
+    const char *text; /* Or null. */
+    uint32_t number;
+    ug_strings list;
+    uint32_t chosen; /* Bit i: choice i. */
+} ug_flag_value;
+
+typedef struct ug_arguments {
+    ug_strings paths;
+    ug_flag_value flags[UG_FLAG_COUNT];
+} ug_arguments;
+
+typedef enum ug_status { UG_FINE, UG_FAILED, UG_WRONG_CALL, UG_GATE_FAILED } ug_status;
+
+typedef struct ug_command {
+    const char *name;
+    const char *usage; /* What follows the name. */
+    const char *summary, *description;
+    uint64_t flags, required;
+    uint32_t least_paths, most_paths;
+    /* `options` has the common flags applied, and threads and a cache. */
+    ug_status (*run)(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options);
+} ug_command;
+
+/* Parses the words after the command's name, which end in a null. Returns null, or what is wrong
+ * with them. */
+const char *ug_parse_arguments(ug_arena *arena, const ug_command *command, char *const *words,
+                               ug_arguments *arguments);
+
+void ug_print_command_help(const ug_command *command, ug_buffer *out);
+
+#endif

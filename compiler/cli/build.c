@@ -1,0 +1,141 @@
+#include "compiler/analysis/budget.h"
+#include "compiler/cli/commands.h"
+#include "compiler/cli/console.h"
+#include "compiler/driver/batch.h"
+#include "compiler/driver/inputs.h"
+#include "compiler/driver/outputs.h"
+#include "compiler/support/files.h"
+#include "compiler/support/set.h"
+
+typedef struct build {
+    ug_arena *arena;
+    const char *folder;
+    bool one_pack, loose, verbose;
+    ug_compiled_list kept; /* For the one pack. */
+    uint32_t material_count, variant_count;
+    ug_set shaders; /* Their hashes. */
+} build;
+
+typedef UG_ARRAY(uint64_t) hashes;
+
+static hashes *hash_shaders(ug_arena *arena, const ug_compiled_list *materials) {
+    hashes *found = UG_NEW(arena, hashes, 1);
+    for (uint32_t i = 0; i < materials->count; i++) {
+        const ug_compiled *material = &materials->items[i];
+        for (uint32_t j = 0; j < material->variants.count; j++) {
+            for (int target = 0; target < UG_TARGET_COUNT; target++) {
+                const ug_bytes *code = material->variants.items[j].code[target];
+                for (int stage = 0; stage < UG_STAGE_COUNT; stage++)
+                    if (code[stage].size)
+                        UG_PUSH(arena, found, ug_hash(0, code[stage].data, code[stage].size));
+            }
+        }
+    }
+    return found;
+}
+
+static bool save_material(const build *state, ug_batch_file *file, const ug_compiled *material) {
+    ug_arena *arena = &file->result.arena;
+    ug_diagnostics *diagnostics = &file->result.diagnostics;
+    if (ug_is_pack_path(file->path) && !ug_check_file_names(material, diagnostics))
+        return false;
+    ug_check_budget(material, UG_WARNING, diagnostics);
+    if (!state->one_pack) {
+        const char *name = ug_format_string(arena, "%s.ugpack", material->name);
+        const char *path = ug_path_join(arena, state->folder, name);
+        if (!ug_save_pack(arena, path, material, 1, diagnostics))
+            return false;
+    }
+    return !state->loose || ug_save_loose(arena, state->folder, material, diagnostics);
+}
+
+/* Leaves the file with the materials that were saved. */
+static void save_file(void *context, ug_batch_file *file) {
+    const build *state = context;
+    ug_compiled_list *materials = &file->result.materials;
+    uint32_t saved = 0;
+    for (uint32_t i = 0; i < materials->count; i++) {
+        if (save_material(state, file, &materials->items[i]))
+            materials->items[saved++] = materials->items[i];
+        else
+            file->failed = true;
+    }
+    materials->count = saved;
+    if (state->verbose)
+        file->product = hash_shaders(&file->result.arena, materials);
+}
+
+static void collect_file(void *context, ug_batch_file *file) {
+    build *state = context;
+    const hashes *shaders = file->product;
+    for (uint32_t i = 0; shaders && i < shaders->count; i++)
+        ug_set_add(&state->shaders, &shaders->items[i], sizeof shaders->items[i]);
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        const ug_compiled *material = &file->result.materials.items[i];
+        state->material_count++;
+        state->variant_count += material->variants.count;
+        if (state->one_pack)
+            UG_PUSH(state->arena, &state->kept, *material);
+    }
+    if (state->one_pack)
+        ug_arena_adopt(state->arena, &file->result.arena);
+}
+
+static bool build_all(build *state, const ug_strings *paths, const char *output,
+                      ug_compile_options options, ug_diagnostics *diagnostics) {
+    if (ug_file_kind_of(state->folder) != UG_FOLDER && ug_file_kind_of(state->folder) != UG_MISSING)
+        return ug_report(diagnostics, UG_ERROR, UG_FILE(state->folder),
+                         "cannot write into it: it is not a folder");
+    const ug_batch batch = {options, save_file, collect_file, ug_print_diagnostics, state};
+    bool built = ug_run_batch(&batch, paths);
+    if (state->one_pack) {
+        built = built && ug_save_pack(state->arena, output, state->kept.items, state->kept.count,
+                                      diagnostics);
+        if (!built)
+            return false;
+    }
+    if (state->verbose)
+        ug_print(ug_format_string(
+            state->arena, "built %s, %s, %s\n",
+            ug_counted(state->arena, state->material_count, "material"),
+            ug_counted(state->arena, state->variant_count, "variant"),
+            ug_counted(state->arena, state->shaders.keys.count, "distinct shader")));
+    return built;
+}
+
+static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
+    const ug_flag_value *flags = arguments->flags;
+    options.targets = flags[UG_FLAG_TARGET].chosen;
+    options.validate = flags[UG_FLAG_VALIDATE].given;
+    if (options.targets >> UG_TARGET_NONE & 1 && flags[UG_FLAG_TARGET].list.count > 1)
+        return ug_wrong_call(arena, &ug_build_command, "target 'none' cannot go with others");
+
+    const char *output = flags[UG_FLAG_OUTPUT].text;
+    bool one_pack = ug_is_pack_path(output);
+    build state = {
+        .arena = arena,
+        .folder = one_pack ? ug_path_folder(arena, output) : output,
+        .one_pack = one_pack,
+        .loose = flags[UG_FLAG_LOOSE].given,
+        .verbose = flags[UG_FLAG_VERBOSE].given,
+        .shaders = {.arena = arena},
+    };
+    ug_diagnostics diagnostics = {.arena = arena};
+    bool built = build_all(&state, &arguments->paths, output, options, &diagnostics);
+    ug_print_diagnostics(&diagnostics);
+    return built ? UG_FINE : UG_FAILED;
+}
+
+const ug_command ug_build_command = {
+    .name = "build",
+    .usage = "PATH... -o OUT",
+    .summary = "compile materials into packs",
+    .description = "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
+                   "A PATH is a .lua file, a folder, or a pack to cut down or merge.",
+    .flags = UG_COMMON_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(TARGET) | UG_FLAG(LOOSE) |
+             UG_FLAG(VALIDATE) | UG_FLAG(VERBOSE),
+    .required = UG_FLAG(OUTPUT),
+    .least_paths = 1,
+    .most_paths = UINT32_MAX,
+    .run = run,
+};

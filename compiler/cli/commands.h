@@ -1,0 +1,12 @@
+/* The commands, one to a file. main.c lists them. */
+#ifndef UG_COMMANDS_H
+#define UG_COMMANDS_H
+
+#include "compiler/cli/arguments.h"
+
+extern const ug_command ug_build_command;
+extern const ug_command ug_stats_command;
+extern const ug_command ug_check_command;
+extern const ug_command ug_explain_command;
+
+#endif

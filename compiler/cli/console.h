@@ -1,0 +1,21 @@
+/* Standard output and standard error. */
+#ifndef UG_CONSOLE_H
+#define UG_CONSOLE_H
+
+#include "compiler/cli/arguments.h"
+
+/* To standard output. A failure shows in ug_finish_output. */
+void ug_print(const char *text);
+
+/* Returns whether all that was printed arrived, and says so if not. */
+bool ug_finish_output(void);
+
+void ug_print_diagnostics(const ug_diagnostics *diagnostics);
+
+/* Prints the problem and where to find help. `command` may be null. Returns UG_WRONG_CALL. */
+ug_status ug_wrong_call(ug_arena *arena, const ug_command *command, const char *problem);
+
+/* "1 material", "2 materials". */
+const char *ug_counted(ug_arena *arena, uint32_t count, const char *noun);
+
+#endif

@@ -1,0 +1,116 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/console.h"
+#include "compiler/report/table.h"
+
+static const ug_command *const commands[] = {
+    &ug_build_command,
+    &ug_stats_command,
+    &ug_check_command,
+    &ug_explain_command,
+};
+
+typedef struct program {
+    char *const *words; /* Those after the program's name, ending in a null. */
+    ug_arena arena;
+    ug_compile_options options;
+    ug_status status;
+} program;
+
+static const char *overview(ug_arena *arena) {
+    ug_buffer text = {.arena = arena};
+    ug_buffer_print(&text, "usage: underglow COMMAND PATH... [flags]\n\n"
+                           "Compiles Lua materials to shaders for each quality tier, and counts "
+                           "their cost.\n\n");
+    ug_table table = {.arena = arena, .column_count = 2, .text_columns = 2};
+    for (size_t i = 0; i < UG_COUNT(commands); i++) {
+        ug_table_text(&table, ug_format_string(arena, "  %s", commands[i]->name));
+        ug_table_text(&table, commands[i]->summary);
+    }
+    ug_table_print(&table, &text);
+    ug_buffer_print(&text, "\n'underglow help COMMAND' lists its flags; --version prints the "
+                           "version.\nExit status: 0 fine, 1 bad input or failed I/O, 2 wrong "
+                           "call, 3 failed gate.\n");
+    return text.data;
+}
+
+/* Says what is wrong if there is none. */
+static const ug_command *find_command(ug_arena *arena, const char *name) {
+    static const char *const lone_flags[] = {"--help", "--version"};
+    const char *names[UG_COUNT(commands)];
+    for (size_t i = 0; i < UG_COUNT(commands); i++) {
+        names[i] = commands[i]->name;
+        if (strcmp(names[i], name) == 0)
+            return commands[i];
+    }
+    const char *hint = name[0] == '-' ? ug_suggest(arena, name, lone_flags, UG_COUNT(lone_flags))
+                                      : ug_suggest(arena, name, names, UG_COUNT(names));
+    ug_wrong_call(arena, NULL, ug_format_string(arena, "unknown command '%s'%s", name, hint));
+    return NULL;
+}
+
+static bool asks_for_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static ug_status print_help(ug_arena *arena, const char *topic) {
+    if (!topic || asks_for_help(topic)) {
+        ug_print(overview(arena));
+        return UG_FINE;
+    }
+    const ug_command *command = find_command(arena, topic);
+    if (!command)
+        return UG_WRONG_CALL;
+    ug_buffer text = {.arena = arena};
+    ug_print_command_help(command, &text);
+    ug_print(text.data);
+    return UG_FINE;
+}
+
+static ug_status run_command(program *state, const ug_command *command) {
+    ug_arena *arena = &state->arena;
+    ug_arguments arguments;
+    const char *problem = ug_parse_arguments(arena, command, state->words + 1, &arguments);
+    if (problem)
+        return ug_wrong_call(arena, command, problem);
+    if (arguments.flags[UG_FLAG_HELP].given)
+        return print_help(arena, command->name);
+    state->options = (ug_compile_options){
+        .project = arguments.flags[UG_FLAG_PROJECT].text,
+        .tiers = arguments.flags[UG_FLAG_TIER].list,
+        .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),
+        .cache = ug_cache_create(),
+    };
+    return command->run(arena, &arguments, state->options);
+}
+
+static void dispatch(void *context) {
+    program *state = context;
+    const char *first = state->words[0];
+    if (!first) {
+        (void)fputs(overview(&state->arena), stderr);
+        state->status = UG_WRONG_CALL;
+    } else if (asks_for_help(first)) {
+        state->status = print_help(&state->arena, state->words[1]);
+    } else if (strcmp(first, "--version") == 0) {
+        ug_print("underglow " UG_VERSION "\n");
+    } else {
+        const ug_command *command = find_command(&state->arena, first);
+        state->status = command ? run_command(state, command) : UG_WRONG_CALL;
+    }
+}
+
+int main(int count, char **words) {
+    program state = {.words = words + (count > 0)};
+    if (!ug_guard(dispatch, &state)) {
+        (void)fputs("underglow: error: out of memory\n", stderr);
+        state.status = UG_FAILED;
+    }
+    ug_jobs_stop(state.options.jobs);
+    if (state.options.cache)
+        ug_cache_destroy(state.options.cache);
+    ug_arena_free(&state.arena);
+    return (int)(ug_finish_output() ? state.status : UG_FAILED);
+}

@@ -1,0 +1,85 @@
+#include <string.h>
+
+#include "compiler/cli/commands.h"
+#include "compiler/cli/console.h"
+#include "compiler/driver/batch.h"
+#include "compiler/report/costs.h"
+
+typedef struct listing {
+    ug_table table;
+    bool by_variant;
+} listing;
+
+static void collect_rows(void *context, ug_batch_file *file) {
+    listing *state = context;
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        if (state->by_variant)
+            ug_add_variant_rows(&state->table, &file->result.materials.items[i]);
+        else
+            ug_add_tier_rows(&state->table, &file->result.materials.items[i]);
+    }
+}
+
+static bool print_table(ug_arena *arena, const ug_arguments *arguments,
+                        ug_compile_options options) {
+    bool by_variant = arguments->flags[UG_FLAG_VARIANTS].given;
+    listing state = {ug_cost_table(arena, by_variant), by_variant};
+    const ug_batch batch = {options, NULL, collect_rows, ug_print_diagnostics, &state};
+    bool fine = ug_run_batch(&batch, &arguments->paths);
+    if (state.table.cells.count > state.table.column_count) {
+        ug_buffer text = {.arena = arena};
+        ug_table_print(&state.table, &text);
+        ug_print(text.data);
+    }
+    return fine;
+}
+
+static void format_json(void *context, ug_batch_file *file) {
+    (void)context;
+    const ug_compiled_list *materials = &file->result.materials;
+    const char **lines = UG_NEW(&file->result.arena, const char *, materials->count);
+    for (uint32_t i = 0; i < materials->count; i++)
+        lines[i] = ug_costs_json(&file->result.arena, &materials->items[i]);
+    file->product = (void *)lines;
+}
+
+static void print_json_lines(void *context, ug_batch_file *file) {
+    const char **separator = (const char **)context;
+    const char *const *lines = (const char *const *)file->product;
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        ug_print(*separator);
+        ug_print(lines[i]);
+        *separator = ",\n";
+    }
+}
+
+/* Streamed, so that memory does not grow with the number of materials. */
+static bool print_json(const ug_arguments *arguments, ug_compile_options options) {
+    const char *separator = "\n";
+    const ug_batch batch = {options, format_json, print_json_lines, ug_print_diagnostics,
+                            (void *)&separator};
+    ug_print("{\"materials\":[");
+    bool fine = ug_run_batch(&batch, &arguments->paths);
+    ug_print("\n]}\n");
+    return fine;
+}
+
+static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
+    const char *format = arguments->flags[UG_FLAG_STATS_FORMAT].text;
+    options.count_only = true;
+    bool fine = format && strcmp(format, "json") == 0 ? print_json(arguments, options)
+                                                      : print_table(arena, arguments, options);
+    return fine ? UG_FINE : UG_FAILED;
+}
+
+const ug_command ug_stats_command = {
+    .name = "stats",
+    .usage = "PATH...",
+    .summary = "print what each tier costs",
+    .description = "Prints the most that any variant of each tier costs, and its instruction "
+                   "budget.\nA PATH is a .lua file, a pack or a folder.",
+    .flags = UG_COMMON_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(STATS_FORMAT),
+    .least_paths = 1,
+    .most_paths = UINT32_MAX,
+    .run = run,
+};

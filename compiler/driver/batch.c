@@ -1,0 +1,174 @@
+/* Files go through in windows. Each window is compiled in parallel, claims its names in order, is
+ * processed in parallel, and is collected in order. */
+#include "compiler/driver/batch.h"
+
+#include <string.h>
+
+#include "compiler/driver/inputs.h"
+#include "compiler/driver/load.h"
+#include "compiler/support/set.h"
+
+/* Threads that run out of files help inside those still open, so a small window idles little. */
+enum { WINDOW = 32 };
+
+typedef struct run {
+    const ug_batch *batch;
+    const ug_strings *paths;
+    ug_arena arena;
+    ug_set names;      /* Folded. */
+    ug_strings owners; /* For each name, the material that has it and its place. */
+    ug_set said;       /* Diagnostics about files other than the input that raised them. */
+    ug_batch_file window[WINDOW];
+    bool failed;
+} run;
+
+typedef struct guarded_step {
+    const ug_batch *batch;
+    ug_batch_file *file;
+} guarded_step;
+
+static void guard_file(void (*work)(void *context), const ug_batch *batch, ug_batch_file *file) {
+    if (!file->result.out_of_memory && !ug_guard(work, &(guarded_step){batch, file}))
+        file->result.out_of_memory = true;
+}
+
+static void read_file(void *context) {
+    const guarded_step *step = context;
+    ug_batch_file *file = step->file;
+    const ug_compile_options *options = &step->batch->options;
+    if (ug_is_pack_path(file->path))
+        file->failed = !ug_load_pack(file->path, options, &file->result);
+    else
+        file->failed = !ug_compile_file(file->path, (ug_bytes){0}, options, &file->result);
+}
+
+/* Freeing the slot's last file here keeps that work parallel. */
+static void compile_slot(void *context, uint32_t slot) {
+    run *state = context;
+    ug_batch_file *file = &state->window[slot];
+    ug_arena_free(&file->result.arena);
+    *file = (ug_batch_file){.path = file->path};
+    guard_file(read_file, state->batch, file);
+}
+
+static void process_file(void *context) {
+    const guarded_step *step = context;
+    step->batch->process(step->batch->context, step->file);
+}
+
+static void process_slot(void *context, uint32_t slot) {
+    run *state = context;
+    guard_file(process_file, state->batch, &state->window[slot]);
+}
+
+static bool claim_name(run *state, ug_batch_file *file, const ug_compiled *material) {
+    const char *key = ug_fold_case(&file->result.arena, material->name);
+    uint32_t index = ug_set_add(&state->names, key, strlen(key));
+    if (index < state->owners.count)
+        return ug_report(&file->result.diagnostics, UG_ERROR, material->where,
+                         "material '%s' has the name of %s; names must differ by more than case",
+                         material->name, state->owners.items[index]);
+    ug_buffer owner = {.arena = &file->result.arena};
+    ug_buffer_print(&owner, "'%s' at %s", material->name,
+                    material->where.source ? material->where.source->path : file->path);
+    if (material->where.line)
+        ug_buffer_print(&owner, ":%u", material->where.line);
+    UG_PUSH(&state->arena, &state->owners, ug_copy_string(&state->arena, owner.data));
+    return true;
+}
+
+static void claim_names(run *state, ug_batch_file *file) {
+    ug_compiled_list *materials = &file->result.materials;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < materials->count && !file->result.out_of_memory; i++) {
+        if (claim_name(state, file, &materials->items[i]))
+            materials->items[kept++] = materials->items[i];
+        else
+            file->failed = true;
+    }
+    materials->count = kept;
+}
+
+static bool was_said(run *state, ug_batch_file *file, const ug_diagnostic *diagnostic) {
+    const char *path = diagnostic->path ? diagnostic->path : "";
+    if (strcmp(path, file->path) == 0)
+        return false;
+    const char *key = ug_format_string(&file->result.arena, "%s:%u:%s", path, diagnostic->line,
+                                       diagnostic->message);
+    uint32_t count = state->said.keys.count;
+    return ug_set_add(&state->said, key, strlen(key)) < count;
+}
+
+/* A note goes with the error or warning before it. */
+static void drop_repeats(run *state, ug_batch_file *file) {
+    ug_diagnostics *diagnostics = &file->result.diagnostics;
+    uint32_t kept = 0;
+    bool repeat = false;
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const ug_diagnostic *diagnostic = &diagnostics->list.items[i];
+        if (diagnostic->severity != UG_NOTE)
+            repeat = was_said(state, file, diagnostic);
+        if (!repeat)
+            diagnostics->list.items[kept++] = *diagnostic;
+    }
+    diagnostics->list.count = kept;
+}
+
+static void fail(run *state, ug_location where, const char *message) {
+    ug_diagnostics diagnostics = {.arena = &state->arena};
+    ug_report(&diagnostics, UG_ERROR, where, "%s", message);
+    state->batch->report(&diagnostics);
+    state->failed = true;
+}
+
+static void collect_file(run *state, ug_batch_file *file) {
+    if (file->result.out_of_memory) {
+        ug_arena_free(&file->result.arena);
+        fail(state, UG_FILE(file->path), "out of memory");
+        return;
+    }
+    drop_repeats(state, file);
+    state->batch->report(&file->result.diagnostics);
+    state->batch->collect(state->batch->context, file);
+    state->failed |= file->failed;
+}
+
+static void run_window(run *state, const char *const *paths, uint32_t count) {
+    ug_jobs *jobs = state->batch->options.jobs;
+    for (uint32_t i = 0; i < count; i++)
+        state->window[i].path = paths[i];
+    ug_jobs_run(jobs, count, compile_slot, state);
+    for (uint32_t i = 0; i < count; i++)
+        claim_names(state, &state->window[i]);
+    if (state->batch->process)
+        ug_jobs_run(jobs, count, process_slot, state);
+    for (uint32_t i = 0; i < count; i++)
+        collect_file(state, &state->window[i]);
+}
+
+static void run_windows(void *context) {
+    run *state = context;
+    ug_diagnostics diagnostics = {.arena = &state->arena};
+    ug_strings files = {0};
+    ug_find_inputs(&state->arena, state->paths, &files, &diagnostics);
+    state->batch->report(&diagnostics);
+    state->failed = diagnostics.error_count > 0;
+    for (uint32_t first = 0; first < files.count; first += WINDOW) {
+        uint32_t left = files.count - first;
+        run_window(state, files.items + first, left < WINDOW ? left : WINDOW);
+    }
+    if (!state->failed && !state->owners.count)
+        fail(state, (ug_location){0}, "no materials found");
+}
+
+bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
+    run state = {.batch = batch, .paths = paths};
+    state.names.arena = state.said.arena = &state.arena;
+    bool had_memory = ug_guard(run_windows, &state);
+    for (uint32_t i = 0; i < WINDOW; i++)
+        ug_arena_free(&state.window[i].result.arena);
+    ug_arena_free(&state.arena);
+    if (!had_memory)
+        ug_out_of_memory();
+    return !state.failed;
+}

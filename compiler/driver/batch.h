@@ -1,0 +1,32 @@
+/* Many files through the pipeline: in parallel, in bounded memory, and with an outcome that does
+ * not depend on timing. */
+#ifndef UG_BATCH_H
+#define UG_BATCH_H
+
+#include "compiler/driver/driver.h"
+
+typedef struct ug_batch_file {
+    const char *path;
+    /* Without materials whose name came earlier in the batch. It is freed after `collect`, which
+     * may adopt its arena. */
+    ug_compile_result result;
+    bool failed;   /* `process` may set it. */
+    void *product; /* What `process` leaves for `collect`. */
+} ug_batch_file;
+
+typedef void ug_batch_step(void *context, ug_batch_file *file);
+
+typedef struct ug_batch {
+    ug_compile_options options;
+    ug_batch_step *process; /* Any thread, any order. It may add diagnostics. May be null. */
+    ug_batch_step *collect; /* The caller's thread, in input order. Not if memory ran out. */
+    /* Likewise, before `collect`. What several files say about a module or project comes once. */
+    void (*report)(const ug_diagnostics *diagnostics);
+    void *context;
+} ug_batch;
+
+/* Takes the sources and packs that `paths` name, as ug_find_inputs reads them. Returns whether all
+ * went well and there was a material. */
+bool ug_run_batch(const ug_batch *batch, const ug_strings *paths);
+
+#endif

@@ -1,0 +1,18 @@
+/* From the paths that a user names to the files that hold materials. */
+#ifndef UG_INPUTS_H
+#define UG_INPUTS_H
+
+#include "compiler/support/diagnostics.h"
+
+/* Appends each file once, in the order of `paths`. A folder stands for the sources below it, sorted
+ * by name, or for the packs below it if it has no sources. A path that yields nothing is reported,
+ * and the others are still searched. */
+void ug_find_inputs(ug_arena *arena, const ug_strings *paths, ug_strings *files,
+                    ug_diagnostics *diagnostics);
+
+bool ug_is_pack_path(const char *path);
+
+/* With ASCII letters in lower case: names that fold alike are one file on Windows and macOS. */
+const char *ug_fold_case(ug_arena *arena, const char *name);
+
+#endif

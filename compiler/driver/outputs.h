@@ -1,0 +1,23 @@
+/* Compiled materials to files. Each call reports what goes wrong, and returns whether all went
+ * well. */
+#ifndef UG_OUTPUTS_H
+#define UG_OUTPUTS_H
+
+#include "compiler/pack/compiled.h"
+
+/* Whether its names can be parts of file names. Those from a pack could be anything. */
+bool ug_check_file_names(const ug_compiled *material, ug_diagnostics *diagnostics);
+
+bool ug_save_pack(ug_arena *arena, const char *path, const ug_compiled *materials, uint32_t count,
+                  ug_diagnostics *diagnostics);
+
+/* Writes each shader and reflection.json into `folder`/NAME, and removes the shaders there that the
+ * material no longer has. */
+bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *material,
+                   ug_diagnostics *diagnostics);
+
+/* STEM.vert.glsl and the like. */
+const char *ug_shader_file_name(ug_arena *arena, const char *stem, ug_target target,
+                                ug_stage stage);
+
+#endif

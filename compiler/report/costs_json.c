@@ -1,0 +1,51 @@
+#include "compiler/report/costs.h"
+
+#include "compiler/pack/json.h"
+#include "compiler/support/names.h"
+
+static void add_term(cJSON *list, const ug_term_cost *term) {
+    cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
+    ug_json_string(object, "name", term->name);
+    ug_json_add(object, "form", *term->form ? cJSON_CreateString(term->form) : cJSON_CreateNull());
+    ug_json_number(object, "instructions", term->instructions);
+    ug_json_number(object, "vertex_instructions", term->vertex_instructions);
+}
+
+static void add_options(cJSON *object, const char *key, const ug_compiled *material,
+                        uint32_t mask) {
+    cJSON *list = ug_json_add(object, key, cJSON_CreateArray());
+    for (uint32_t i = 0; i < material->options.count; i++)
+        if (mask >> i & 1)
+            ug_json_string(list, NULL, material->options.items[i]);
+}
+
+static void add_variant(cJSON *list, const ug_compiled *material,
+                        const ug_compiled_variant *variant) {
+    cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
+    ug_json_string(object, "tier", material->tiers.items[variant->tier].name);
+    ug_json_string(object, "pass", material->passes.items[variant->pass]);
+    add_options(object, "options", material, variant->options);
+    add_options(object, "options_read", material, variant->options_read);
+    ug_json_cost(object, &variant->cost);
+    cJSON *terms = ug_json_add(object, "terms", cJSON_CreateArray());
+    for (uint32_t i = 0; i < variant->terms.count; i++)
+        add_term(terms, &variant->terms.items[i]);
+}
+
+static void add_material(ug_arena *arena, cJSON *root, const ug_compiled *material) {
+    (void)arena;
+    ug_json_string(root, "name", material->name);
+    ug_json_string(root, "class", material->class_name);
+    ug_json_string(root, "domain", ug_domain_names[material->domain]);
+    ug_json_string(root, "file", material->where.source ? material->where.source->path : "");
+    ug_json_number(root, "line", material->where.line);
+    add_options(root, "options", material, UINT32_MAX);
+    ug_json_tiers(root, material);
+    cJSON *variants = ug_json_add(root, "variants", cJSON_CreateArray());
+    for (uint32_t i = 0; i < material->variants.count; i++)
+        add_variant(variants, material, &material->variants.items[i]);
+}
+
+const char *ug_costs_json(ug_arena *arena, const ug_compiled *material) {
+    return ug_json_text(arena, add_material, material, false);
+}

@@ -1,0 +1,24 @@
+/* Text in aligned columns, for a terminal. */
+#ifndef UG_TABLE_H
+#define UG_TABLE_H
+
+#include "compiler/support/buffer.h"
+
+/* Start one as `ug_table table = {.arena = arena, .column_count = 4, .text_columns = 2}`, and add
+ * cells row by row. */
+typedef struct ug_table {
+    ug_arena *arena;
+    uint32_t column_count;
+    uint32_t text_columns; /* These come first and align left. The rest align right. */
+    ug_strings cells;
+} ug_table;
+
+/* Copies the text. */
+void ug_table_text(ug_table *table, const char *text);
+void ug_table_number(ug_table *table, uint32_t number);
+void ug_table_print(const ug_table *table, ug_buffer *out);
+
+/* A copy that is safe for a terminal: control characters become question marks. */
+const char *ug_printable(ug_arena *arena, const char *text);
+
+#endif
