@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# run.sh [UNDERGLOW]: speed beside Filament's matc, in one run. Each time is a median, and every
+# run writes to a place that is empty. RUNS sets how many runs there are (default 7).
+set -euo pipefail
+export LC_ALL=C
+
+here=$(realpath "$(dirname "$0")")
+underglow=$(realpath "${1:-$here/../../build/underglow}")
+runs=${RUNS:-7}
+for tool in matc matinfo hyperfine jq /usr/bin/time; do
+    command -v "$tool" >/dev/null || { echo "$0: $tool is missing" >&2 && exit 1; }
+done
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+ln -s "$underglow" underglow
+cp "$here/stylised.mat" "$here/../../examples/materials/stylised.lua" .
+"$here/generate.sh" 200 materials
+
+median() { jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2'; }
+
+# wall RUNS COMMAND: seconds from start to exit.
+wall() {
+    hyperfine --shell none --style none --warmup 1 --runs "$1" --prepare 'rm -rf out out.filamat' \
+        --export-json wall.json "$2" 2>hyperfine.log || { cat hyperfine.log >&2 && exit 1; }
+    jq '.results[0].median' wall.json
+}
+
+# usage COMMAND...: sets `cpu` in seconds, and `megabytes`, the peak of all runs.
+usage() {
+    rm -f usage.txt
+    for ((run = 0; run < runs; run++)); do
+        rm -rf out out.filamat
+        /usr/bin/time --append --output usage.txt --format '%U %S %M' "$@" >output.txt
+    done
+    cpu=$(awk '{ print $1 + $2 }' usage.txt | median)
+    megabytes=$(awk '{ print $3 * 1024 / 1e6 }' usage.txt | jq -s max)
+}
+
+# goal LABEL VALUE OPERATOR LIMIT: VALUE is an expression for jq.
+goal() {
+    printf '  %-34s %8.2f   goal %s %s: %s\n' "$1" "$(jq -n "$2")" "$3" "$4" \
+        "$(jq -rn "if ($2) $3 $4 then \"met\" else \"MISSED\" end")"
+}
+
+row() { printf '  %-34s %8.2f %s\n' "$1" "$(jq -n "$2")" "$3"; }
+
+echo "One material, whole process"
+ours=$(wall $((runs * 5)) './underglow build stylised.lua -o out')
+theirs=$(wall "$runs" \
+    'matc -a all -p all -V dynamicLighting,shadowReceiver,skinning,vsm,fog -o out.filamat stylised.mat')
+row 'underglow, five targets' "$ours * 1000" ms
+row 'matc, variants filtered' "$theirs * 1000" ms
+goal 'times as fast' "$theirs / $ours" '>=' 40
+
+echo "CPU time per shader (one stage for one target)"
+usage matc -a all -p all -o out.filamat stylised.mat
+their_shaders=$(matinfo out.filamat | grep -cE '^ +#[0-9]+ ')
+theirs="($cpu / $their_shaders)"
+usage ./underglow build materials -o out --verbose
+our_shaders=$(sed -E 's/.* ([0-9]+) distinct shaders$/\1/' output.txt)
+ours="($cpu / $our_shaders)"
+row "underglow, $our_shaders distinct" "$ours * 1000" ms
+row "matc, $their_shaders" "$theirs * 1000" ms
+goal 'times less' "$theirs / $ours" '>=' 20
+
+echo "200 materials on one core and on two"
+if (($(nproc) < 2)); then
+    echo "  skipped: this machine has one core"
+    exit 0
+fi
+one=$(wall "$runs" './underglow build materials -o out -j1')
+two=$(wall "$runs" './underglow build materials -o out -j2')
+usage ./underglow build materials -o out -j2
+row 'one core' "$one * 1000" ms
+row 'two cores' "$two * 1000" ms
+goal 'times as fast' "$one / $two" '>=' 1.7
+goal 'peak memory, MB' "$megabytes" '<' 150

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Sourced by each test, whose first argument is the program. A test defines functions named test_*
+# and calls run_tests, which runs each in an empty folder.
+set -u
+
+program=$(realpath "$1")
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+export examples=$root/examples/materials
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+stdout=$scratch/stdout
+stderr=$scratch/stderr
+
+fail() {
+    echo "$*" >&2
+    tail -n 20 "$scratch"/std{out,err} >&2
+    exit 1
+}
+
+# expect STATUS ARGUMENT...: runs the program, and keeps what it prints for the checks below.
+expect() {
+    local status=0
+    "$program" "${@:2}" >"$stdout" 2>"$stderr" || status=$?
+    [[ $status == "$1" ]] || fail "underglow ${*:2}: exit status $status, not $1"
+}
+
+prints() { grep -Eq -- "$1" "$stdout" || fail "standard output lacks /$1/"; }
+says() { grep -Eq -- "$1" "$stderr" || fail "standard error lacks /$1/"; }
+quiet() { [[ ! -s $stdout && ! -s $stderr ]] || fail "it printed something"; }
+json() { jq -e "$@" "$stdout" >/dev/null || fail "the JSON fails: $*"; }
+same() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
+
+# The files below a folder, sorted, on one line.
+files_in() { find "$1" -type f -printf '%P\n' | LC_ALL=C sort | paste -sd ' '; }
+
+# material FILE NAME [FIELDS]: a small lit material, with FIELDS on line 3.
+material() {
+    mkdir -p "$(dirname "$1")"
+    cat >"$1" <<LUA
+return material {
+  name = "$2",
+  ${3:-}
+  surface = { base_color = texture("paint", { space = "srgb" }):sample().rgb },
+  lighting = { light.half_lambert {} },
+}
+LUA
+}
+
+run_tests() {
+    local name status failures=0
+    for name in $(compgen -A function test_); do
+        mkdir "$scratch/$name"
+        # Not in a condition, where bash would ignore -e.
+        (
+            set -e
+            cd "$scratch/$name"
+            "$name"
+        )
+        status=$?
+        if ((status)); then echo "FAILED $name" && ((++failures)); else echo "ok     $name"; fi
+    done
+    ((failures == 0))
+}

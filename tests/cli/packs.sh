@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Packs as inputs.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+write_named_pack=$(realpath "$2")
+
+test_a_pack_has_the_costs_of_its_source() {
+    expect 0 build "$examples/character.lua" -o out
+    expect 0 stats "$examples/character.lua" --variants
+    cp "$stdout" from_source
+    expect 0 stats out/character.ugpack --variants
+    cmp from_source "$stdout"
+}
+
+test_recutting_gives_the_shaders_of_a_direct_build() {
+    expect 0 build "$examples/crate.lua" -o whole
+    expect 0 build whole/crate.ugpack -o cut --tier low,high --target essl --loose
+    expect 0 build "$examples/crate.lua" -o direct --tier low,high --target essl --loose
+    diff -r cut/crate direct/crate
+    expect 0 stats cut --format json
+    json '[.materials[0].variants[].tier] | unique == ["high", "low"]'
+}
+
+test_metadata_alone_drops_code_and_images() {
+    expect 0 build "$examples/character.lua" -o whole
+    expect 0 build whole -o server --target none
+    (($(stat -c %s server/character.ugpack) < 16384))
+    expect 0 check server
+}
+
+test_what_a_pack_lacks_is_an_error() {
+    material a.lua a
+    expect 0 build a.lua -o a.ugpack --target glsl
+    expect 1 build a.ugpack -o out --target msl
+    says "^a.ugpack: error: .*'msl'"
+    expect 1 stats a.ugpack --tier hihg
+    says "did you mean 'high'"
+}
+
+test_damaged_pack_is_an_error() {
+    material a.lua a
+    expect 0 build a.lua -o a.ugpack
+    truncate -s -16 a.ugpack
+    expect 1 stats a.ugpack
+    says '^a.ugpack: error: .*cut short'
+}
+
+test_unsafe_names_are_not_written() {
+    for names in '../escaped low' '.. low' 'a\b low' 'a ../../escaped'; do
+        "$write_named_pack" bad.ugpack "${names% *}" "${names#* }"
+        expect 1 build bad.ugpack -o deep/out --loose
+        says 'not safe as a file name'
+    done
+    same "$(files_in .)" bad.ugpack
+}
+
+run_tests
