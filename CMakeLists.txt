@@ -25,5 +25,6 @@ add_subdirectory(compiler)
 
 if(UNDERGLOW_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

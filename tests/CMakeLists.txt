@@ -8,3 +8,11 @@ foreach(source ${units})
   target_link_libraries(test_${name} PRIVATE underglow_compiler ${CMOCKA_LIBRARIES})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
+
+# Engines compile the runtime as C99 or as C++.
+if(NOT MSVC)
+  set(strictly -pedantic -Wall -Wextra -Wconversion -Werror -fsyntax-only
+               ${PROJECT_SOURCE_DIR}/runtime/underglow.c)
+  add_test(NAME runtime/c99 COMMAND ${CMAKE_C_COMPILER} -std=c99 ${strictly})
+  add_test(NAME runtime/c++ COMMAND ${CMAKE_CXX_COMPILER} -std=c++11 -x c++ ${strictly})
+endif()

@@ -1,0 +1,268 @@
+#include "compiler/support/set.h"
+#include "tests/unit/sample_material.h"
+
+#define assert_ok(call) assert_int_equal(call, UG_OK)
+
+static ug_material load(ug_arena *arena, ug_compiled compiled) {
+    ug_bytes bytes = ug_write_pack(arena, &compiled, 1);
+    ug_pack *pack = UG_NEW(arena, ug_pack, 1);
+    ug_material material;
+    assert_ok(ug_pack_open(pack, bytes.data, bytes.size));
+    assert_ok(ug_pack_find(pack, compiled.name, &material));
+    return material;
+}
+
+static ug_material load_sample(void **state) {
+    return load(*state, sample_material(*state, "hero"));
+}
+
+/* The instructions of the variant that is found, or minus the error. */
+#define PICK(material, ...) pick(&(material), (ug_variant_desc){__VA_ARGS__})
+#define OPTIONS(...) \
+    .options = (const char *[]) { \
+        __VA_ARGS__, NULL \
+    }
+
+static int pick(const ug_material *material, ug_variant_desc desc) {
+    ug_variant variant;
+    ug_result result = ug_material_variant(material, &desc, &variant);
+    assert_true((result == UG_OK) == (variant.tier != NULL));
+    return result == UG_OK ? (int)variant.cost.instructions : -(int)result;
+}
+
+static void finds_each_of_many_materials(void **state) {
+    ug_compiled all[100];
+    for (int i = 0; i < 100; i++)
+        all[i] = sample_material(*state, ug_format_string(*state, "é%d", i * 37 % 100));
+    ug_bytes bytes = ug_write_pack(*state, all, 100);
+    ug_pack pack;
+    ug_material material;
+    assert_ok(ug_pack_open(&pack, bytes.data, bytes.size));
+    for (int i = 0; i < 100; i++) {
+        assert_ok(ug_pack_find(&pack, all[i].name, &material));
+        assert_string_equal(material.name, all[i].name);
+    }
+    assert_ok(ug_pack_material(&pack, 2, &material));
+    assert_string_equal(material.name, "é10");
+    assert_int_equal(ug_pack_material(&pack, 100, &material), UG_ERROR_INDEX);
+    assert_int_equal(ug_pack_find(&pack, "é", &material), UG_ERROR_NO_MATERIAL);
+}
+
+static void picks_by_tier_pass_and_options(void **state) {
+    ug_material m = load_sample(state);
+    assert_int_equal(PICK(m, 0), 200);
+    assert_int_equal(PICK(m, .pass = "depth", OPTIONS("wet")), 0);
+    assert_int_equal(PICK(m, .tier = "medium", OPTIONS("wet", "snow")), 100);
+    assert_int_equal(PICK(m, OPTIONS("snow")), 200);
+    assert_int_equal(PICK(m, OPTIONS("wet")), 201);
+    assert_int_equal(PICK(m, OPTIONS("snow", "wet")), 203);
+}
+
+static void says_why_there_is_no_variant(void **state) {
+    ug_material m = load_sample(state);
+    assert_int_equal(PICK(m, .tier = "ultra"), -UG_ERROR_NO_TIER);
+    assert_int_equal(PICK(m, .tier = "low"), -UG_ERROR_ABSENT);
+    assert_int_equal(PICK(m, .pass = "shadow"), -UG_ERROR_NO_PASS);
+    assert_int_equal(PICK(m, .tier = "medium", .pass = "depth"), -UG_ERROR_NO_PASS);
+    assert_int_equal(PICK(m, OPTIONS("dry")), -UG_ERROR_NO_OPTION);
+    assert_int_equal(PICK(m, .target = UG_TARGET_HLSL), -UG_ERROR_NO_TARGET);
+    assert_int_equal(PICK(m, .target = UG_TARGET_COUNT), -UG_ERROR_ARGUMENT);
+}
+
+static void a_limit_takes_the_best_tier_that_fits(void **state) {
+    ug_material m = load_sample(state);
+    assert_int_equal(PICK(m, .limit.instructions = 200), 200);
+    assert_int_equal(PICK(m, .limit.instructions = 200, OPTIONS("wet")), 100);
+    assert_int_equal(PICK(m, .limit.samples = 1), 100);
+    assert_int_equal(PICK(m, .tier = "medium", .limit.instructions = UG_UNLIMITED), 100);
+    assert_int_equal(PICK(m, .limit.instructions = 99), -UG_ERROR_TOO_COSTLY);
+    assert_int_equal(PICK(m, .tier = "low", .limit.instructions = 99), -UG_ERROR_ABSENT);
+}
+
+/* The material reads its ten options in a scrambled order, and stops early on some paths. */
+static uint32_t options_read_by(uint32_t options) {
+    uint32_t read = 0;
+    for (uint32_t step = 0; step < 10; step++) {
+        read |= 1U << (step * 7 + 3) % 10;
+        if (ug_hash_word(step, options & read) % 7 == 0)
+            break;
+    }
+    return read;
+}
+
+static void every_combination_of_ten_options_gets_its_variant(void **state) {
+    ug_compiled compiled = sample_material(*state, "many");
+    compiled.variants.count = 0;
+    for (int i = 2; i < 10; i++)
+        UG_PUSH(*state, &compiled.options, ug_format_string(*state, "option%d", i));
+    for (uint32_t options = 0; options < 1024; options++)
+        if (!(options & ~options_read_by(options)))
+            sample_variant(*state, &compiled, HIGH, COLOR, options, options_read_by(options));
+    assert_in_range(compiled.variants.count, 100, 1000);
+    ug_material m = load(*state, compiled);
+    for (uint32_t options = 0; options < 1024; options++) {
+        const char *names[11] = {0}, **next = names;
+        for (int i = 0; i < 10; i++)
+            if (options >> i & 1)
+                *next++ = compiled.options.items[i];
+        assert_int_equal(PICK(m, .options = names), 200 + (options & options_read_by(options)));
+    }
+}
+
+static void hands_out_code_with_its_entry_point(void **state) {
+    ug_material m = load_sample(state);
+    ug_variant color, depth, metal, bare;
+    assert_ok(ug_material_variant_at(&m, 1, UG_TARGET_GLSL, &color));
+    assert_ok(ug_material_variant_at(&m, 4, UG_TARGET_GLSL, &depth));
+    assert_ok(ug_material_variant_at(&m, 1, UG_TARGET_MSL, &metal));
+    assert_ok(ug_material_variant_at(&m, 1, UG_TARGET_NONE, &bare));
+    assert_string_equal(color.fragment.code, "fragment 2 200.#");
+    assert_int_equal(color.fragment.size, 16);
+    assert_int_equal((uintptr_t)color.fragment.code % 16, 0);
+    assert_string_equal(color.vertex.entry_point, "main");
+    assert_string_equal(metal.vertex.entry_point, "main0");
+    assert_string_equal(depth.tier, "high");
+    assert_string_equal(depth.pass, "depth");
+    assert_int_equal(color.vertex.id, depth.vertex.id);
+    assert_int_not_equal(color.vertex.id, metal.vertex.id);
+    assert_null(depth.fragment.code);
+    assert_null(bare.vertex.code);
+}
+
+static void an_index_past_its_count_is_refused(void **state) {
+    ug_material m = load_sample(state);
+    ug_variant variant;
+    const char *name;
+    assert_int_equal(ug_material_pass(&m, 2, &name), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_option(&m, UINT32_MAX, &name), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_tier(&m, 3, &(ug_tier){0}), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_member(&m, 0, 1, &(ug_member){0}), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_member(&m, 2, 0, &(ug_member){0}), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_variant_at(&m, 5, UG_TARGET_NONE, &variant), UG_ERROR_INDEX);
+    assert_ok(ug_material_variant_at(&m, 0, UG_TARGET_NONE, &variant));
+    assert_int_equal(ug_variant_term(&m, &variant, 2, &(ug_term_cost){0}), UG_ERROR_INDEX);
+}
+
+static void a_failure_carries_through_a_chain_of_calls(void **state) {
+    (void)state;
+    ug_pack pack;
+    ug_material material;
+    ug_parameters parameters;
+    assert_int_equal(ug_pack_open(&pack, "return material {}", 18), UG_ERROR_NOT_A_PACK);
+    assert_int_equal(ug_pack_find(&pack, "hero", &material), UG_ERROR_ARGUMENT);
+    assert_int_equal(PICK(material, 0), -UG_ERROR_ARGUMENT);
+    assert_int_equal(ug_parameters_begin(&parameters, &material, NULL, 0), UG_ERROR_ARGUMENT);
+    assert_int_equal(ug_parameters_set(&parameters, "a", &(float){0}, 1), UG_ERROR_ARGUMENT);
+    assert_int_equal(ug_parameters_finish(&parameters), UG_ERROR_ARGUMENT);
+    assert_int_equal(ug_pack_open(NULL, "", 0), UG_ERROR_ARGUMENT);
+    assert_string_equal(ug_result_text(UG_ERROR_TRUNCATED), "the pack is cut short");
+    assert_non_null(ug_result_text(UG_RESULT_COUNT));
+}
+
+typedef struct parameter_block {
+    float tint[3], gloss, basis[3][4], waves[3][4];
+    int32_t steps, lit, padding[2];
+} parameter_block;
+
+#define SET(parameters, name, ...) \
+    ug_parameters_set(&(parameters), name, (float[]){__VA_ARGS__}, \
+                      sizeof(float[]){__VA_ARGS__} / sizeof(float))
+
+static void parameters_land_at_their_std140_offsets(void **state) {
+    ug_material m = load_sample(state);
+    ug_parameters p;
+    parameter_block block;
+    assert_ok(ug_parameters_begin(&p, &m, &block, sizeof block));
+    assert_ok(SET(p, "tint", 4, 5, 6));
+    assert_true(block.gloss == 0.55F);
+    assert_ok(SET(p, "gloss", 0.75F));
+    assert_ok(SET(p, "basis", 1, 2, 3, 4, 5, 6, 7, 8, 9));
+    assert_ok(SET(p, "waves", 1, 2, 3, 4));
+    assert_ok(SET(p, "steps", 3.9F));
+    assert_ok(SET(p, "lit", -0.5F));
+    assert_ok(ug_parameters_finish(&p));
+    parameter_block expected = {
+        {4, 5, 6}, 0.75F, {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}, {{1, 2}, {3, 4}}, 3, 1, {0}};
+    assert_memory_equal(&block, &expected, sizeof block);
+}
+
+static void finishing_clamps_to_the_declared_range(void **state) {
+    ug_material m = load_sample(state);
+    ug_parameters p;
+    parameter_block block;
+    assert_ok(ug_parameters_begin(&p, &m, &block, sizeof block));
+    assert_ok(SET(p, "tint", -1, 1e30F, NAN));
+    assert_ok(SET(p, "gloss", NAN));
+    assert_ok(SET(p, "steps", 1e30F));
+    assert_ok(ug_parameters_finish(&p));
+    assert_true(block.tint[0] == 0 && block.tint[1] == 1e30F && block.tint[2] == 0);
+    assert_true(block.gloss == 0.1F);
+    assert_int_equal(block.steps, 8);
+    assert_ok(SET(p, "steps", NAN));
+    assert_ok(SET(p, "gloss", 2));
+    assert_ok(ug_parameters_finish(&p));
+    assert_int_equal(block.steps, 2);
+    assert_true(block.gloss == 1);
+}
+
+static void a_wrong_parameter_changes_nothing(void **state) {
+    ug_compiled compiled = sample_material(*state, "hero");
+    ug_material m = load(*state, compiled);
+    ug_parameters p;
+    parameter_block block;
+    assert_int_equal(ug_parameters_begin(&p, &m, &block, sizeof block - 1), UG_ERROR_SIZE);
+    assert_ok(ug_parameters_begin(&p, &m, &block, sizeof block));
+    assert_int_equal(SET(p, "view", 1), UG_ERROR_NO_PARAMETER);
+    assert_int_equal(SET(p, "tint", 9, 9), UG_ERROR_SIZE);
+    assert_int_equal(SET(p, "tint", 9, 9, 9, 9, 9, 9), UG_ERROR_SIZE);
+    assert_int_equal(SET(p, "waves", 1, 2, 3, 4, 5, 6, 7, 8), UG_ERROR_SIZE);
+    assert_int_equal(ug_parameters_set_at(&p, 6, &(float){1}, 1), UG_ERROR_INDEX);
+    assert_memory_equal(&block, compiled.defaults.data, sizeof block);
+}
+
+static void a_material_without_parameters_needs_no_buffer(void **state) {
+    ug_compiled compiled = sample_material(*state, "hero");
+    compiled.defaults = (ug_bytes){0};
+    ug_material m = load(*state, compiled);
+    ug_parameters p;
+    assert_ok(ug_parameters_begin(&p, &m, NULL, 0));
+    assert_int_equal(SET(p, "view", 1), UG_ERROR_NO_PARAMETER);
+    assert_ok(ug_parameters_finish(&p));
+}
+
+static void images_run_by_mip_and_then_by_face(void **state) {
+    ug_material m = load_sample(state);
+    uint32_t sky;
+    ug_image image;
+    assert_int_equal(ug_material_find_texture(&m, "sea", &sky), UG_ERROR_NO_TEXTURE);
+    assert_ok(ug_material_find_texture(&m, "sky", &sky));
+    assert_ok(ug_material_image(&m, sky, 0, 0, &image));
+    assert_int_equal((uintptr_t)image.pixels % 16, 0);
+    assert_ok(ug_material_image(&m, sky, 4, 1, &image));
+    assert_true(image.width == 2 && image.height == 1 && image.size == 16);
+    assert_int_equal(*(const uint8_t *)image.pixels, 6 * 8 + 4 * 2);
+    assert_ok(ug_material_image(&m, sky, 5, 2, &image));
+    assert_true(image.width == 1 && image.height == 1 && image.size == 8);
+    assert_int_equal(ug_material_image(&m, sky, 6, 0, &image), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_image(&m, sky, 0, 3, &image), UG_ERROR_INDEX);
+    assert_int_equal(ug_material_image(&m, 0, 0, 0, &image), UG_ERROR_NO_IMAGE);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_each_of_many_materials),
+        cmocka_unit_test(picks_by_tier_pass_and_options),
+        cmocka_unit_test(says_why_there_is_no_variant),
+        cmocka_unit_test(a_limit_takes_the_best_tier_that_fits),
+        cmocka_unit_test(every_combination_of_ten_options_gets_its_variant),
+        cmocka_unit_test(hands_out_code_with_its_entry_point),
+        cmocka_unit_test(an_index_past_its_count_is_refused),
+        cmocka_unit_test(a_failure_carries_through_a_chain_of_calls),
+        cmocka_unit_test(parameters_land_at_their_std140_offsets),
+        cmocka_unit_test(finishing_clamps_to_the_declared_range),
+        cmocka_unit_test(a_wrong_parameter_changes_nothing),
+        cmocka_unit_test(a_material_without_parameters_needs_no_buffer),
+        cmocka_unit_test(images_run_by_mip_and_then_by_face),
+    };
+    return cmocka_run_group_tests(tests, open_arena, close_arena);
+}
