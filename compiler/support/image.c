@@ -29,7 +29,9 @@ static int read_bytes(void *context, char *data, int size) {
     if (count == (size_t)size || (count && data == in->lookahead))
         return (int)count;
     in->overran = true;
-    memset(data + count, FILLER, (size_t)size - count);
+    if (data != in->lookahead)
+        return (int)count; /* A damaged length can ask for gigabytes. */
+    memset(data, FILLER, (size_t)size);
     return size;
 }
 

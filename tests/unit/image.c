@@ -1,6 +1,7 @@
 #include "tests/unit/scratch.h"
 
 #include <stb_image_write.h>
+#include <sys/resource.h>
 
 #include "compiler/support/buffer.h"
 #include "compiler/support/color.h"
@@ -146,6 +147,16 @@ TEST(every_truncation_of_every_format_is_refused) {
     }
 }
 
+TEST(a_damaged_length_in_a_png_costs_no_memory) {
+    enum { LENGTH_OF_FIRST_CHUNK_AFTER_HEADER = 33, MOST_KIBIBYTES = 512 << 10 };
+    char *bytes = ug_copy(&scratch, GREY_16, sizeof GREY_16);
+    bytes[LENGTH_OF_FIRST_CHUNK_AFTER_HEADER] = 0x3f;
+    assert_refused(scratch_file("long.png", (ug_bytes){bytes, sizeof GREY_16 - 1}), "truncated");
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    assert_true(usage.ru_maxrss < MOST_KIBIBYTES);
+}
+
 TEST(a_bad_file_gets_a_message_that_names_the_cause) {
     assert_refused(scratch_path("absent.png"), "no such file");
     assert_refused(scratch_folder, "folder");
@@ -169,6 +180,7 @@ int main(void) {
         SCRATCH_TEST(a_tga_from_the_bottom_row_is_turned_upright),
         SCRATCH_TEST(every_format_reads_back),
         SCRATCH_TEST(every_truncation_of_every_format_is_refused),
+        SCRATCH_TEST(a_damaged_length_in_a_png_costs_no_memory),
         SCRATCH_TEST(a_bad_file_gets_a_message_that_names_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
