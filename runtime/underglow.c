@@ -64,8 +64,8 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
     {"DATA", {{UG_END, 0, 0, 0}}}};
 /* clang-format on */
 
-/* Where the keys of a variant's record are, for searches that do not decode it. */
-enum { TIER_AT = 0, PASS_AT = 4, OPTIONS_AT = 8, OPTIONS_READ_AT = 12 };
+/* Places in the records of variants and tiers, for searches that do not decode them. */
+enum { TIER_AT = 0, PASS_AT = 4, OPTIONS_AT = 8, OPTIONS_READ_AT = 12, ABSENT_AT = 4 };
 
 /* The bytes of a record in this format. The tables without fields hold plain bytes. */
 uint32_t ug_stride_(ug_table table) {
@@ -77,6 +77,16 @@ uint32_t ug_stride_(ug_table table) {
 
 static inline uint32_t load(const uint8_t *b) {
     return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
+}
+
+/* Copies one or more words into the host's byte order. Returns `size`. */
+static inline size_t load_words(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t at = 0;
+    do {
+        uint32_t word = load(from + at);
+        memcpy(to + at, &word, 4);
+    } while ((at += 4) < size);
+    return size;
 }
 
 static inline uint32_t rotate(uint32_t word, int bits) {
@@ -112,33 +122,26 @@ static const char *name_of(const ug_pack *pack, ug_table table, uint32_t index) 
 static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *row) {
     if (index >= pack->tables_[table].count)
         return false;
-    const uint8_t *from = record(pack, table, index);
-    for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++) {
+    const uint8_t *from = record(pack, table, index), *strings = record(pack, UG_STRINGS, 0);
+    for (const ug_field *field = ug_layout_[table].fields;; field++, from += 4) {
         uint8_t *to = (uint8_t *)row + field->offset;
-        uint32_t word = load(from);
-        from += 4;
         if (field->codec == UG_WORDS) {
-            memcpy(to, &word, 4);
-            for (const uint8_t *end = to + field->size; (to += 4) < end; from += 4) {
-                word = load(from);
-                memcpy(to, &word, 4);
-            }
-        } else if (field->codec == UG_STRING && word < pack->tables_[UG_STRINGS].count) {
-            *(const char **)(void *)to = (const char *)record(pack, UG_STRINGS, word);
-        } else if (field->codec == UG_CHOICE && word <= field->last) {
+            from += load_words(to, from, field->size) - 4;
+        } else if (field->codec == UG_STRING && load(from) < pack->tables_[UG_STRINGS].count) {
+            *(const char **)(void *)to = (const char *)strings + load(from);
+        } else if (field->codec == UG_CHOICE && load(from) <= field->last) {
             if (field->size == 1)
-                *to = (uint8_t)word;
+                *to = *from;
             else
-                memcpy(to, &word, 4);
+                load_words(to, from, 4);
         } else if (field->codec == UG_WIDE) {
-            uint64_t wide = (uint64_t)load(from) << 32 | word;
+            uint64_t wide = (uint64_t)load(from + 4) << 32 | load(from);
             memcpy(to, &wide, 8);
             from += 4;
         } else {
-            return false;
+            return field->codec == UG_END;
         }
     }
-    return true;
 }
 
 static const uint8_t *blob_data(const ug_pack *pack, uint32_t index) {
@@ -329,41 +332,36 @@ static bool find_tables(ug_pack *pack, uint32_t size) {
     return true;
 }
 
-static ug_result open_pack(ug_pack *pack, const uint8_t *bytes, size_t available) {
-    if (available && memcmp(bytes, UG_MAGIC, available < 4 ? available : 4) != 0)
-        return UG_ERROR_NOT_A_PACK;
-    if (available < UG_UNIT)
-        return UG_ERROR_TRUNCATED;
-    pack->bytes_ = bytes;
-    pack->format = load(bytes + UG_FORMAT_AT);
-    if (pack->format > UG_PACK_FORMAT)
-        return UG_ERROR_NEWER_FORMAT;
-    uint32_t size = load(bytes + UG_SIZE_AT);
-    if (size > available)
-        return UG_ERROR_TRUNCATED;
-    if (!pack->format || size % UG_UNIT)
-        return UG_ERROR_CORRUPT;
-#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    if (ug_checksum_(bytes, size) != load(bytes + UG_CHECKSUM_AT))
-        return UG_ERROR_CHECKSUM;
-#endif
-    return find_tables(pack, size) && check_tables(pack) ? UG_OK : UG_ERROR_CORRUPT;
-}
-
 /* Zeroes what a call was to fill. False if there is nothing to fill. */
 static bool clear(void *out, size_t size) {
-    if (out)
-        memset(out, 0, size);
-    return out != NULL;
+    return out && memset(out, 0, size);
 }
 
 ug_result ug_pack_open(ug_pack *pack, const void *bytes, size_t size) {
     if (!clear(pack, sizeof *pack) || (!bytes && size))
         return UG_ERROR_ARGUMENT;
-    ug_result result = open_pack(pack, (const uint8_t *)bytes, size);
-    if (result != UG_OK)
-        clear(pack, sizeof *pack);
-    return result;
+    if (size && memcmp(bytes, UG_MAGIC, size < 4 ? size : 4) != 0)
+        return UG_ERROR_NOT_A_PACK;
+    if (size < UG_UNIT)
+        return UG_ERROR_TRUNCATED;
+    const uint8_t *header = (const uint8_t *)bytes;
+    uint32_t format = load(header + UG_FORMAT_AT), length = load(header + UG_SIZE_AT);
+    if (format > UG_PACK_FORMAT)
+        return UG_ERROR_NEWER_FORMAT;
+    if (length > size)
+        return UG_ERROR_TRUNCATED;
+    if (!format || length % UG_UNIT)
+        return UG_ERROR_CORRUPT;
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    if (ug_checksum_(header, length) != load(header + UG_CHECKSUM_AT))
+        return UG_ERROR_CHECKSUM;
+#endif
+    pack->bytes_ = header;
+    pack->format = format;
+    if (find_tables(pack, length) && check_tables(pack))
+        return UG_OK;
+    clear(pack, sizeof *pack);
+    return UG_ERROR_CORRUPT;
 }
 
 /* ---- Materials ------------------------------------------------------------------------------ */
@@ -545,8 +543,7 @@ ug_result ug_material_variant(const ug_material *material, const ug_variant_desc
     }
     result = UG_ERROR_ABSENT;
     do {
-        ug_tier row;
-        if (ug_material_tier(material, tier, &row) != UG_OK || row.absent)
+        if (load(record(material->pack_, UG_TIERS, material->first_[UG_TIERS] + tier) + ABSENT_AT))
             continue;
         if (ug_material_variant_at(material, match(material, tier, pass, options), desc->target,
                                    variant) != UG_OK)
@@ -589,10 +586,9 @@ ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *mate
         return UG_ERROR_SIZE;
     parameters->material_ = *material;
     parameters->bytes_ = (uint8_t *)bytes;
-    for (uint32_t at = 0; at < material->parameter_size; at += 4) {
-        uint32_t word = load(blob_data(material->pack_, material->defaults_) + at);
-        memcpy(parameters->bytes_ + at, &word, 4);
-    }
+    if (material->parameter_size)
+        load_words(parameters->bytes_, blob_data(material->pack_, material->defaults_),
+                   material->parameter_size);
     return UG_OK;
 }
 
@@ -652,7 +648,7 @@ static void clamp(uint8_t *at, const ug_member *member) {
     if (is_integer(member->type))
         store(at, member->type, fmin(fmax(integer, ceilf(member->min)), floorf(member->max)));
     else if (!(real >= member->min && real <= member->max))
-        store(at, member->type, fmin(fmax(isnan(real) ? 0 : real, member->min), member->max));
+        store(at, member->type, fminf(fmaxf(isnan(real) ? 0 : real, member->min), member->max));
 }
 
 ug_result ug_parameters_finish(ug_parameters *parameters) {
