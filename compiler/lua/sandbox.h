@@ -3,6 +3,7 @@
 #define UG_SANDBOX_H
 
 #include <lua.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Zero it once for a file: the runs of one file share one allowance of steps. */
@@ -11,6 +12,14 @@ typedef struct ug_sandbox {
     uint64_t steps;       /* Taken so far. */
     size_t memory;        /* Held by the open state. */
     const char *exceeded; /* Static text that names the limit which ended the run, or null. */
+
+    /* The rest is private, and is reset for each state. */
+    lua_State *state;
+    uint64_t serial;       /* Of the newest table or function. */
+    size_t longest_string; /* Ever allocated. */
+    size_t refused;        /* Size of a failed request that Lua may repeat after collecting. */
+    uint32_t jitter;
+    bool collecting;
 } ug_sandbox;
 
 /* The state's globals are the safe part of the standard library, without `print` and `require`.
@@ -26,5 +35,15 @@ void ug_sandbox_charge(lua_State *L, uint64_t steps);
 
 /* Raises an error that no pcall can swallow. `limit` is static text. */
 int ug_sandbox_stop(lua_State *L, const char *limit);
+
+/* Sets `exceeded` if the error on top of the stack is an overflow of one of Lua's own stacks.
+ * Call it when lua_pcall fails. */
+void ug_sandbox_note_error(lua_State *L);
+
+/* As luaL_tolstring, but the text holds no address. */
+const char *ug_sandbox_tostring(lua_State *L, int index, size_t *length);
+
+/* As lua_next, but in sorted order. */
+int ug_sandbox_next(lua_State *L, int index);
 
 #endif
