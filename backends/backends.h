@@ -31,9 +31,9 @@ typedef struct ug_semantic {
 } ug_semantic;
 
 typedef struct ug_translation {
-    ug_spirv spirv;   /* Valid, with one entry point named "main". */
-    uint32_t version; /* 330, 300 for ESSL 300, 50 for shader model 5.0, 210 for MSL 2.1. */
-    const ug_slot *slots;
+    ug_spirv spirv;       /* Valid, with one entry point named "main". */
+    uint32_t version;     /* 330, 300 for ESSL 300, 50 for shader model 5.0, 210 for MSL 2.1. */
+    const ug_slot *slots; /* One for every resource of the module. */
     size_t slot_count;
     const ug_semantic *semantics; /* Of vertex attributes. */
     size_t semantic_count;
@@ -66,7 +66,8 @@ typedef struct ug_counts {
 
 /* Counts a valid module. `slots_by_id` is null, or has an entry for each id below the module's
  * bound; it receives the slots of the instruction that yields each id, with those of instructions
- * that yield none at entry 0, so that the entries add up to `slots`. False if memory ran out. */
+ * that yield none at entry 0, so that the entries add up to `slots`. False if memory ran out,
+ * or the module computes with millions of scalars. Loop bodies and functions count once. */
 bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id);
 
 #endif

@@ -20,8 +20,8 @@ static const price prices[] = {
     {SpvOpSDiv, 7, 28},    {SpvOpSMod, 7, 28},      {SpvOpSRem, 7, 28},   {SpvOpUDiv, 1, 18},
     {SpvOpUMod, 1, 18},    {SpvOpFRem, 5, 4},       {SpvOpIsInf, 2, 1},   {GLSL(FSign), 4, 3},
     {GLSL(SSign), 3, 1},   {GLSL(Step), 2, 2},      {GLSL(Sin), 1, 2},    {GLSL(Cos), 1, 2},
-    {GLSL(Tan), 2, 5},     {GLSL(Asin), 11, 18},    {GLSL(Acos), 10, 10}, {GLSL(Atan), 17, 17},
-    {GLSL(Atan2), 23, 30}, {GLSL(Sinh), 5, 5},      {GLSL(Cosh), 5, 5},   {GLSL(Tanh), 7, 9},
+    {GLSL(Tan), 2, 4},     {GLSL(Asin), 11, 20},    {GLSL(Acos), 10, 10}, {GLSL(Atan), 17, 24},
+    {GLSL(Atan2), 23, 34}, {GLSL(Sinh), 5, 5},      {GLSL(Cosh), 5, 5},   {GLSL(Tanh), 7, 9},
     {GLSL(Asinh), 5, 8},   {GLSL(Acosh), 5, 5},     {GLSL(Atanh), 5, 6},  {GLSL(SClamp), 2, 1},
     {GLSL(UClamp), 2, 1},  {GLSL(FClamp), 2, 1},
 };

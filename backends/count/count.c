@@ -25,8 +25,11 @@ static ug_lanes vector_of(const ug_count_module *module, uint32_t id) {
 static void define_as(ug_count_module *module, uint32_t id, ug_lane_matrix matrix) {
     const ug_count_id *value = &module->ids[id];
     ug_lane *lanes = ug_count_define(module, id);
-    for (uint32_t i = 0; lanes && i < value->size; i++)
-        lanes[i] = ug_lanes_at(matrix.columns[i / value->width % matrix.count], i % value->width);
+    for (uint32_t i = 0; lanes && i < value->size; i++) {
+        uint32_t column = i / value->width;
+        lanes[i] =
+            ug_lanes_at(matrix.columns[column < matrix.count ? column : 0], i % value->width);
+    }
 }
 
 static void define_vector(ug_count_module *module, uint32_t id, ug_lanes lanes) {
@@ -96,7 +99,7 @@ static void read_image(ug_count_module *module, instruction in, ug_lane_kind kin
             operands = join_vector(graph, operands,
                                    ug_lanes_gather(graph, vector_of(module, in.words[i])));
     /* AMD's chips find a cube's face and project onto it in the shader. */
-    ug_lane_operation read = {kind, in.opcode, 1, cube ? 8 : 1};
+    ug_lane_operation read = {kind, in.opcode, 1, cube ? 11 : 4};
     ug_lanes flags = ug_lanes_scalar(ug_lane_literal(graph, mask < in.length ? in.words[mask] : 0));
     ug_lane texel = ug_lanes_apply(graph, read, vector_of(module, in.words[3]),
                                    ug_lanes_scalar(operands), flags)

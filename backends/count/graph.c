@@ -114,6 +114,11 @@ ug_lane ug_lane_source(ug_lane_graph *graph, ug_lane_operation operation, uint32
     return intern(graph, node);
 }
 
+/* Orders operands by register first, so that like instructions come out alike. */
+static uint64_t rank(const ug_lane_graph *graph, ug_lane lane) {
+    return (uint64_t)node_of(graph, lane)->home << 32 | lane;
+}
+
 /* The algebra that both compilers do on a sum or a product. Returns the result if that leaves no
  * work, and otherwise puts the node in a canonical form. */
 static ug_lane simplify(ug_lane_graph *graph, ug_lane_node *node) {
@@ -122,7 +127,8 @@ static ug_lane simplify(ug_lane_graph *graph, ug_lane_node *node) {
     float left;
     float right;
     if (is_number(graph, arguments[0], &left) ||
-        (!is_number(graph, arguments[1], &right) && arguments[0] > arguments[1])) {
+        (!is_number(graph, arguments[1], &right) &&
+         rank(graph, arguments[0]) > rank(graph, arguments[1]))) {
         ug_lane first = arguments[0];
         arguments[0] = arguments[1];
         arguments[1] = first;

@@ -135,7 +135,7 @@ void ug_count_access_chain(ug_count_module *module, const uint32_t *words, uint3
             continue;
         /* An element of several registers needs its index scaled. */
         bool scaled = module->ids[place.type].size > 4 || place.index;
-        ug_lane_operation address = {UG_LANE_EFFECT, SpvOpAccessChain, scaled, 2};
+        ug_lane_operation address = {UG_LANE_PLAIN, SpvOpAccessChain, scaled, 2};
         place.index = ug_lanes_apply(&module->graph, address, vector_at(module, words[i], 0, 1),
                                      ug_lanes_scalar(place.index), UG_NO_LANES)
                           .at[0];
@@ -147,7 +147,7 @@ static ug_lane_operation describe_source(const ug_count_module *module, ug_count
     const ug_count_id *variable = &module->ids[place.base];
     ug_lane_operation source = {UG_LANE_UNIFORM, place.base, 0, 0};
     if (storage_of(variable) == SpvStorageClassUniformConstant)
-        source.kind = UG_LANE_TEXTURE;
+        source = (ug_lane_operation){UG_LANE_TEXTURE, place.base, 0, 2};
     if (storage_of(variable) == SpvStorageClassInput) {
         source.kind = variable->located ? UG_LANE_VARYING : UG_LANE_BUILT_IN;
         source.scalar_ops = variable->located ? 2 : 0;

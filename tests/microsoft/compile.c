@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 /* MinGW has no dxcapi.h. These are the parts of IDxcCompiler3 and IDxcOperationResult in use; an
  * IDxcBlob begins like an ID3DBlob. */
@@ -118,7 +119,9 @@ static bool compile_dxc(dxc_compiler *compiler, const source *file) {
 }
 
 /* With FXC if `dxc` is null. */
-static bool compile_file(const char *path, dxc_compiler *dxc, bool disassemble) {
+static bool compile_file(const wchar_t *wide_path, dxc_compiler *dxc, bool disassemble) {
+    char path[4096] = "";
+    WideCharToMultiByte(CP_UTF8, 0, wide_path, -1, path, sizeof path - 1, NULL, NULL);
     const char *slash = strrchr(path, '/');
     const char *name = slash ? slash : path;
     bool vertex = strstr(name, ".vert.") != NULL;
@@ -126,10 +129,8 @@ static bool compile_file(const char *path, dxc_compiler *dxc, bool disassemble) 
         printf("%s: error\nthe name holds neither .vert. nor .frag.\n", path);
         return false;
     }
-    wchar_t wide_path[4096];
     ID3DBlob *content = NULL;
-    if (!MultiByteToWideChar(CP_ACP, 0, path, -1, wide_path, ARRAYSIZE(wide_path)) ||
-        FAILED(D3DReadFileToBlob(wide_path, &content))) {
+    if (FAILED(D3DReadFileToBlob(wide_path, &content))) {
         printf("%s: error\ncannot read the file\n", path);
         return false;
     }
@@ -140,15 +141,15 @@ static bool compile_file(const char *path, dxc_compiler *dxc, bool disassemble) 
     return ok;
 }
 
-int main(int count, char **arguments) {
+int wmain(int count, wchar_t **arguments) {
     _setmode(_fileno(stdout), _O_BINARY);
     bool use_dxc = false;
     bool disassemble = false;
     int first = 1;
     for (; first < count; first++) {
-        if (strcmp(arguments[first], "--dxc") == 0)
+        if (wcscmp(arguments[first], L"--dxc") == 0)
             use_dxc = true;
-        else if (strcmp(arguments[first], "--disassemble") == 0)
+        else if (wcscmp(arguments[first], L"--disassemble") == 0)
             disassemble = true;
         else
             break;

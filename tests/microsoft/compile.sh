@@ -20,7 +20,7 @@ for tool in npm wine x86_64-w64-mingw32-gcc flock; do
     fi
 done
 
-export WINEPREFIX="$cache/wine" WINEDEBUG=-all
+export WINEPREFIX="$cache/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES="mscoree,mshtml=;d3dcompiler_47=n"
 
 mkdir -p "$cache"
@@ -35,8 +35,8 @@ mkdir -p "$cache"
         touch fetched
     fi
     if ! cmp -s "$here/compile.c" built.c; then
-        x86_64-w64-mingw32-gcc -std=c11 -O1 -Wall -Wextra "$here/compile.c" d3dcompiler_47.dll \
-            -o compile.exe
+        x86_64-w64-mingw32-gcc -std=c11 -municode -Wall -Wextra "$here/compile.c" \
+            d3dcompiler_47.dll -o compile.exe
         cp "$here/compile.c" built.c
     fi
     [ -d wine ] || wine wineboot --init >/dev/null 2>&1 9>&-

@@ -1,0 +1,4 @@
+// FXC 11, ACO 57
+void main() {
+    o = acos(C);
+}

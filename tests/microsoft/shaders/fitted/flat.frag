@@ -1,0 +1,4 @@
+// FXC 2, ACO 9
+void main() {
+    o = u.a;
+}

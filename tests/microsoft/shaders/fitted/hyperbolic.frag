@@ -1,0 +1,4 @@
+// FXC 18, ACO 110
+void main() {
+    o = tanh(C) + sinh(T) + cosh(u.a);
+}
