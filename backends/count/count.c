@@ -104,7 +104,7 @@ static void read_image(ug_count_module *module, instruction in, ug_lane_kind kin
     ug_lane texel = ug_lanes_apply(graph, read, vector_of(module, in.words[3]),
                                    ug_lanes_scalar(operands), flags)
                         .at[0];
-    ug_lanes result = {.count = module->ids[in.id].width};
+    ug_lanes result = {.count = 4};
     for (uint32_t i = 0; i < result.count; i++)
         result.at[i] = ug_lane_join(graph, texel, ug_lane_literal(graph, i));
     define_vector(module, in.id, result);
