@@ -5,17 +5,21 @@
 #include "compiler/lua/sandbox_library.h"
 
 enum {
-    STEP_LIMIT = 300 * 1000 * 1000,
+    RUN_STEPS = 150 * 1000 * 1000,
+    FILE_STEPS = 600 * 1000 * 1000,
     MEMORY_LIMIT = 256 << 20,
     DEPTH_LIMIT = 2000,
     COLLECT_ABOVE = 4 << 20, /* Most runs end below this and never pay for the collector. */
     LONGEST_PERIOD = 1024,   /* Instructions between two calls of the hook. */
     LONG_STRING = 256,
-    STEPS_PER_BLOCK = 10,
-    BYTES_PER_STEP = 8,
+    STEPS_PER_BLOCK = 6,
+    STEPS_PER_STRING = 50, /* Many are formatted numbers, and short ones are interned. */
+    BYTES_PER_STEP = 16,
 };
 
-static const char too_many_steps[] = "the limit of 300 million steps was exceeded (endless loop?)";
+static const char too_many_steps[] = "the limit of 150 million steps was exceeded (endless loop?)";
+static const char too_many_in_all[] =
+    "the limit of 600 million steps for all combinations of options was exceeded";
 static const char too_much_memory[] = "the limit of 256 MB of memory was exceeded";
 static const char too_deep[] = "the limit on nested calls was exceeded (endless recursion?)";
 
@@ -49,9 +53,9 @@ int ug_sandbox_stop(lua_State *L, const char *limit) {
 
 void ug_sandbox_charge(lua_State *L, uint64_t steps) {
     ug_sandbox *sandbox = ug_sandbox_of(L);
-    sandbox->steps += steps < STEP_LIMIT ? steps : STEP_LIMIT + 1;
-    if (sandbox->steps > STEP_LIMIT || sandbox->exceeded)
-        ug_sandbox_stop(L, too_many_steps);
+    sandbox->steps += steps <= RUN_STEPS ? steps : RUN_STEPS + 1;
+    if (sandbox->steps > sandbox->last_step || sandbox->exceeded)
+        ug_sandbox_stop(L, sandbox->last_step == FILE_STEPS ? too_many_in_all : too_many_steps);
 }
 
 void ug_sandbox_note_error(lua_State *L) {
@@ -60,19 +64,19 @@ void ug_sandbox_note_error(lua_State *L) {
         return;
     const char *message = lua_tostring(L, -1);
     if (strstr(message, "C stack overflow") || strstr(message, ": stack overflow") ||
-        strcmp(message, "error in error handling") == 0)
+        strstr(message, "chain too long") || strcmp(message, "error in error handling") == 0)
         sandbox->exceeded = too_deep;
 }
 
 /* What one instruction may spend on a string. `<` restarts at each zero byte, and text that
  * starts like a number may be read as one. */
 static uint64_t string_weight(const char *text, size_t length) {
-    if (length < LONG_STRING)
-        return 0;
     uint64_t weight = length / LONG_STRING;
     for (size_t i = strlen(text); i < length; i++)
         weight += text[i] == 0;
-    return strspn(text, " \t\n\v\f\r+-.0123456789xabcdefXABCDEF") / 4 + weight;
+    if (length >= LONG_STRING && strchr(" \t\n\v\f\r+-.0123456789", text[0]))
+        weight += strspn(text, " \t\n\v\f\r+-.0123456789xabcdefXABCDEF") / 8;
+    return weight;
 }
 
 /* Comparing strings and copying `...` take one instruction whatever their size, and no hook tells
@@ -83,8 +87,6 @@ static uint64_t instruction_weight(lua_State *L, lua_Debug *frame) {
         heaviest = (uint64_t)count / 8;
         lua_pop(L, 1);
     }
-    if (ug_sandbox_of(L)->longest_string < LONG_STRING)
-        return 1 + heaviest;
     for (int slot = 1; lua_getlocal(L, frame, slot); slot++) {
         if (lua_type(L, -1) == LUA_TSTRING) {
             uint64_t weight = string_weight(lua_tostring(L, -1), lua_rawlen(L, -1));
@@ -145,11 +147,13 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         free(start);
         return NULL;
     }
+    if (type == LUA_TSTRING)
+        sandbox->steps += STEPS_PER_STRING;
     bool urgent = false;
     if (size > held) {
         if (!admit(sandbox, size - held, size))
             return NULL;
-        urgent = sandbox->steps > STEP_LIMIT || sandbox->exceeded;
+        urgent = sandbox->steps > sandbox->last_step || sandbox->exceeded;
     }
     if (type == LUA_TSTRING && size > 2 * sandbox->longest_string) {
         sandbox->longest_string = size;
@@ -180,7 +184,7 @@ uint64_t ug_sandbox_serial(lua_State *L, int index) {
 
 lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
     uint64_t steps = sandbox->steps;
-    *sandbox = (ug_sandbox){.owner = sandbox->owner};
+    *sandbox = (ug_sandbox){.owner = sandbox->owner, .last_step = FILE_STEPS};
     lua_State *L = lua_newstate(allocate, sandbox);
     if (L) {
         *(ug_sandbox **)lua_getextraspace(L) = sandbox;
@@ -194,5 +198,7 @@ lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
         }
     }
     sandbox->steps = steps;
+    if (steps + RUN_STEPS < FILE_STEPS)
+        sandbox->last_step = steps + RUN_STEPS;
     return sandbox->state;
 }

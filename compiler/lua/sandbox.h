@@ -15,6 +15,7 @@ typedef struct ug_sandbox {
 
     /* The rest is private, and is reset for each state. */
     lua_State *state;
+    uint64_t last_step;    /* That this run may take. */
     uint64_t serial;       /* Of the newest table or function. */
     size_t longest_string; /* Ever allocated. */
     size_t refused;        /* Size of a failed request that Lua may repeat after collecting. */
