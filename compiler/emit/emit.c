@@ -1,0 +1,315 @@
+/* People read what SPIRV-Cross makes of this, so it is written to translate well: a value that is
+ * named, long or used twice goes through a named variable, and the rest become expressions. */
+#include "compiler/emit/emit.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include "compiler/emit/interface.h"
+#include "compiler/ir/blocks.h"
+#include "compiler/ir/fold.h"
+
+enum {
+    EXTENDED = 1 << 16,     /* Marks an opcode of GLSL.std.450. */
+    LONGEST_EXPRESSION = 5, /* Operations. */
+};
+
+#define CORE(name) SpvOp##name
+#define GLSL(name) (EXTENDED | GLSLstd450##name)
+#define OPCODES(id, name, operands, rule, floats, ints, arithmetic) {floats, ints},
+static const uint32_t opcodes[UG_OP_COUNT][2] = {UG_OPS(OPCODES)};
+
+typedef struct emitted_node {
+    uint32_t uses, length;
+    uint32_t id; /* Of its value, or of its variable. */
+    bool in_variable;
+} emitted_node;
+
+typedef struct emitter {
+    ug_module module;
+    ug_interface interface;
+    const ug_graph *graph;
+    emitted_node *nodes;
+    uint32_t extended_set, function;
+    ug_set identifiers;
+    UG_ARRAY(ug_ref) node_of_id;
+} emitter;
+
+/* Reading it costs nothing, so it is spelled out again at each use. */
+static bool is_spelled_in_place(const ug_node *node) {
+    return node->op == UG_OP_SWIZZLE || node->op == UG_OP_COLUMN ||
+           (ug_ops[node->op].rule == UG_RULE_SOURCE && !node->count);
+}
+
+static uint32_t compute(emitter *e, uint32_t opcode, ug_type type, const uint32_t *operands,
+                        uint32_t count) {
+    uint32_t type_id = ug_module_type(&e->module, type);
+    if (!(opcode & EXTENDED))
+        return ug_module_compute(&e->module, (SpvOp)opcode, type_id, operands, count);
+    uint32_t words[5] = {e->extended_set, opcode & ~(uint32_t)EXTENDED};
+    for (uint32_t i = 0; i < count; i++)
+        words[i + 2] = operands[i];
+    return ug_module_compute(&e->module, SpvOpExtInst, type_id, words, count + 2);
+}
+
+static uint32_t repeat(emitter *e, uint32_t scalar, ug_type type) {
+    return compute(e, SpvOpCompositeConstruct, type, (uint32_t[]){scalar, scalar, scalar, scalar},
+                   ug_rows(type));
+}
+
+static uint32_t emit_swizzle(emitter *e, const ug_node *node, uint32_t vector) {
+    uint32_t rows = ug_rows(node->type);
+    if (ug_rows(ug_type_of(e->graph, node->operands[0])) == 1)
+        return repeat(e, vector, node->type);
+    if (rows == 1)
+        return compute(e, SpvOpCompositeExtract, node->type, UG_WORDS(vector, node->immediate));
+    uint32_t words[6] = {vector, vector};
+    for (uint32_t i = 0; i < rows; i++)
+        words[i + 2] = ug_lane(node->immediate, i);
+    return compute(e, SpvOpVectorShuffle, node->type, words, rows + 2);
+}
+
+/* The id of a value, at the point of one use. It goes no deeper than a swizzle of a column. */
+static uint32_t use(emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    const emitted_node *done = &e->nodes[ref];
+    if (done->id)
+        return done->in_variable ? compute(e, SpvOpLoad, node->type, &done->id, 1) : done->id;
+    switch (node->op) {
+    case UG_OP_CONSTANT: return ug_module_constant(&e->module, node->type, node->value, 1);
+    case UG_OP_UNIFORM: return ug_load_uniform(&e->interface, node, 0);
+    case UG_OP_SWIZZLE: return emit_swizzle(e, node, use(e, node->operands[0]));
+    case UG_OP_COLUMN:
+        return compute(e, SpvOpCompositeExtract, node->type,
+                       (uint32_t[]){use(e, node->operands[0]), node->immediate}, 2);
+    default: return ug_load_input(&e->interface, node);
+    }
+}
+
+static uint32_t use_broadcast(emitter *e, ug_ref ref, uint32_t rows) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    ug_type wide = ug_vector_of(node->type, rows);
+    if (node->type == wide)
+        return use(e, ref);
+    if (node->op == UG_OP_CONSTANT)
+        return ug_module_constant(&e->module, wide, node->value, 0);
+    return repeat(e, use(e, ref), wide);
+}
+
+static uint32_t emit_product(emitter *e, const ug_node *node) {
+    ug_ref a = node->operands[0];
+    ug_ref b = node->operands[1];
+    SpvOp op = SpvOpVectorTimesScalar;
+    if (ug_is_matrix(ug_type_of(e->graph, b)))
+        op = ug_is_matrix(node->type) ? SpvOpMatrixTimesMatrix : SpvOpVectorTimesMatrix;
+    else if (ug_is_matrix(ug_type_of(e->graph, a)))
+        op = SpvOpMatrixTimesVector;
+    bool swapped = ug_type_of(e->graph, a) == UG_TYPE_FLOAT;
+    uint32_t operands[2];
+    operands[swapped] = use(e, a);
+    operands[!swapped] = use(e, b);
+    return compute(e, op, node->type, operands, 2);
+}
+
+static uint32_t emit_arithmetic(emitter *e, const ug_node *node) {
+    ug_type first = ug_type_of(e->graph, node->operands[0]);
+    bool ints = ug_scalar_of(first) == UG_TYPE_INT && node->op != UG_OP_CONSTRUCT;
+    if (node->op == UG_OP_PRODUCT ||
+        (node->op == UG_OP_MUL && !ints && first != ug_type_of(e->graph, node->operands[1])))
+        return emit_product(e, node);
+    uint32_t operands[4];
+    uint32_t count = node->count;
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = ug_is_componentwise(node->op)
+                          ? use_broadcast(e, node->operands[i], ug_rows(node->type))
+                          : use(e, node->operands[i]);
+    if (node->op == UG_OP_SATURATE) {
+        operands[count++] = ug_module_constant(&e->module, node->type, &(double){0}, 0);
+        operands[count++] = ug_module_constant(&e->module, node->type, &(double){1}, 0);
+    }
+    return compute(e, opcodes[node->op][ints], node->type, operands, count);
+}
+
+static uint32_t emit_texture_size(emitter *e, const ug_node *node) {
+    ug_module *module = &e->module;
+    ug_module_write(module, UG_SECTION_CAPABILITIES, SpvOpCapability,
+                    UG_WORDS(SpvCapabilityImageQuery));
+    uint32_t sampled = ug_load_texture(&e->interface, node->immediate);
+    uint32_t image = ug_module_compute(module, SpvOpImage,
+                                       ug_image_type(&e->interface, node->immediate), &sampled, 1);
+    uint32_t mip = ug_module_constant(module, UG_TYPE_INT, &(double){0}, 0);
+    return compute(e, opcodes[node->op][0], node->type, UG_WORDS(image, mip));
+}
+
+static uint32_t emit_sample(emitter *e, const ug_node *node) {
+    uint32_t words[5];
+    uint32_t count = 0;
+    words[count++] = ug_load_texture(&e->interface, node->immediate);
+    words[count++] = use(e, node->operands[0]);
+    if (node->op == UG_OP_SAMPLE_BIAS)
+        words[count++] = SpvImageOperandsBiasMask;
+    else if (node->op == UG_OP_SAMPLE_LOD)
+        words[count++] = SpvImageOperandsLodMask;
+    else if (node->op == UG_OP_SAMPLE_GRAD)
+        words[count++] = SpvImageOperandsGradMask;
+    for (uint32_t i = 1; i < node->count; i++)
+        words[count++] = use(e, node->operands[i]);
+    if (node->op == UG_OP_SAMPLE_COMPARE) {
+        words[count++] = SpvImageOperandsLodMask;
+        words[count++] = ug_module_constant(&e->module, UG_TYPE_FLOAT, &(double){0}, 0);
+    }
+    return compute(e, opcodes[node->op][0], node->type, words, count);
+}
+
+static uint32_t emit_value(emitter *e, const ug_node *node) {
+    if (node->op == UG_OP_UNIFORM)
+        return ug_load_uniform(&e->interface, node, use(e, node->operands[0]));
+    if (node->op == UG_OP_TEXTURE_SIZE)
+        return emit_texture_size(e, node);
+    return ug_ops[node->op].rule == UG_RULE_SAMPLE ? emit_sample(e, node) : emit_arithmetic(e, node);
+}
+
+static void store(emitter *e, uint32_t variable, uint32_t value) {
+    ug_module_write(&e->module, UG_SECTION_CODE, SpvOpStore, UG_WORDS(variable, value));
+}
+
+static void attribute_ids(emitter *e, ug_ref ref) {
+    while (e->node_of_id.count <= e->module.last_id)
+        UG_PUSH(e->module.arena, &e->node_of_id, ref);
+}
+
+static void emit_node(emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    emitted_node *own = &e->nodes[ref];
+    for (uint32_t i = 0; i < node->count; i++)
+        own->length += e->nodes[node->operands[i]].length;
+    if (is_spelled_in_place(node) || !own->uses)
+        return;
+    own->length++;
+    own->id = emit_value(e, node);
+
+    /* SPIRV-Cross would inline a sample or a derivative into `?:`, where it is undefined. */
+    ug_rule rule = ug_ops[node->op].rule;
+    const char *name = ug_origin_of(e->graph, ref)->name;
+    own->in_variable = name || own->uses > 1 || own->length > LONGEST_EXPRESSION ||
+                       rule == UG_RULE_SAMPLE || rule == UG_RULE_DERIVATIVE;
+    if (own->in_variable) {
+        if (!name && rule == UG_RULE_SAMPLE)
+            name = e->interface.layout->textures.items[node->immediate].texture.name;
+        name = ug_identifier(&e->identifiers, "l", name ? name : ug_ops[node->op].name);
+        uint32_t variable = ug_module_variable(&e->module, SpvStorageClassFunction,
+                                               ug_module_type(&e->module, node->type), name);
+        store(e, variable, own->id);
+        own->id = variable;
+        own->length = 0;
+    }
+    attribute_ids(e, ref);
+}
+
+/* Call it once the outputs' own uses are counted. */
+static void emit_nodes(emitter *e) {
+    uint32_t size = ug_graph_size(e->graph);
+    for (ug_ref ref = size - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(e->graph, ref);
+        uint32_t uses = e->nodes[ref].uses;
+        for (uint32_t i = 0; uses && i < node->count; i++)
+            e->nodes[node->operands[i]].uses += is_spelled_in_place(node) ? uses : 1;
+    }
+    attribute_ids(e, 0);
+    for (ug_ref ref = 1; ref < size; ref++)
+        emit_node(e, ref);
+}
+
+static void begin_module(emitter *e, ug_arena *arena, const ug_layout *layout,
+                         const ug_program *program, const ug_graph *graph) {
+    *e = (emitter){.module = {.arena = arena, .declared.arena = arena},
+                   .interface = {.module = &e->module, .layout = layout, .program = program},
+                   .graph = graph,
+                   .nodes = UG_NEW(arena, emitted_node, ug_graph_size(graph)),
+                   .identifiers.arena = arena};
+    ug_module *module = &e->module;
+    e->extended_set = ug_module_id(module);
+    e->function = ug_module_id(module);
+    ug_module_write(module, UG_SECTION_CAPABILITIES, SpvOpCapability, UG_WORDS(SpvCapabilityShader));
+    ug_module_write_text(module, UG_SECTION_PREAMBLE, SpvOpExtInstImport, &e->extended_set, 1,
+                         "GLSL.std.450", NULL, 0);
+    ug_module_write(module, UG_SECTION_PREAMBLE, SpvOpMemoryModel,
+                    UG_WORDS(SpvAddressingModelLogical, SpvMemoryModelGLSL450));
+    ug_module_name(module, e->function, "main");
+    uint32_t nothing = ug_module_declare(module, SpvOpTypeVoid, 0, NULL, 0);
+    uint32_t signature = ug_module_declare(module, SpvOpTypeFunction, 0, &nothing, 1);
+    ug_module_write(module, UG_SECTION_LOCALS, SpvOpFunction,
+                    UG_WORDS(nothing, e->function, SpvFunctionControlMaskNone, signature));
+    uint32_t label = ug_module_id(module);
+    ug_module_write(module, UG_SECTION_LOCALS, SpvOpLabel, &label, 1);
+}
+
+static ug_emitted end_module(emitter *e, SpvExecutionModel model) {
+    ug_module *module = &e->module;
+    const ug_interface *interface = &e->interface;
+    ug_module_write(module, UG_SECTION_CODE, SpvOpReturn, NULL, 0);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpFunctionEnd, NULL, 0);
+    ug_module_write_text(module, UG_SECTION_PREAMBLE, SpvOpEntryPoint, UG_WORDS(model, e->function),
+                         "main", interface->located.items, interface->located.count);
+    if (model == SpvExecutionModelFragment)
+        ug_module_write(module, UG_SECTION_PREAMBLE, SpvOpExecutionMode,
+                        UG_WORDS(e->function, SpvExecutionModeOriginUpperLeft));
+    attribute_ids(e, 0);
+    ug_emitted emitted = {.spirv = ug_module_finish(module),
+                          .id_count = e->node_of_id.count,
+                          .node_of_id = e->node_of_id.items};
+    for (uint32_t i = 0; i < UG_MOST_RESOURCES; i++) {
+        emitted.blocks |= (uint32_t)(interface->blocks[i].id != 0) << i;
+        emitted.textures |= (uint32_t)(interface->textures[i] != 0) << i;
+        emitted.attributes |= (uint32_t)(interface->attributes[i] != 0) << i;
+    }
+    return emitted;
+}
+
+ug_emitted ug_emit_vertex(ug_arena *arena, const ug_layout *layout, const ug_program *program) {
+    emitter e;
+    begin_module(&e, arena, layout, program, program->vertex);
+    ug_declare_varyings(&e.interface, SpvStorageClassOutput);
+    /* Storing an expression to an invariant output makes SPIRV-Cross start again, and spill it. */
+    ug_ref position = program->outputs[UG_OUTPUT_POSITION];
+    e.nodes[position].uses += 2;
+    for (uint32_t i = 0; i < program->varyings.count; i++)
+        e.nodes[program->varyings.items[i].value].uses++;
+    emit_nodes(&e);
+    uint32_t variable = ug_declare_position(&e.interface);
+    store(&e, variable, use(&e, position));
+    for (uint32_t i = 0; i < program->varyings.count; i++)
+        store(&e, e.interface.varyings[i], use(&e, program->varyings.items[i].value));
+    return end_module(&e, SpvExecutionModelVertex);
+}
+
+/* It comes after every sample: derivatives are undefined once a neighbour has been discarded. */
+static void emit_discard(emitter *e, uint32_t condition) {
+    ug_module *module = &e->module;
+    uint32_t discarded = ug_module_id(module);
+    uint32_t kept = ug_module_id(module);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpSelectionMerge,
+                    UG_WORDS(kept, SpvSelectionControlMaskNone));
+    ug_module_write(module, UG_SECTION_CODE, SpvOpBranchConditional,
+                    UG_WORDS(condition, discarded, kept));
+    ug_module_write(module, UG_SECTION_CODE, SpvOpLabel, &discarded, 1);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpKill, NULL, 0);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpLabel, &kept, 1);
+}
+
+ug_emitted ug_emit_fragment(ug_arena *arena, const ug_layout *layout, const ug_program *program) {
+    emitter e;
+    begin_module(&e, arena, layout, program, program->fragment);
+    ug_declare_varyings(&e.interface, SpvStorageClassInput);
+    for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
+        e.nodes[program->outputs[i]].uses++;
+    emit_nodes(&e);
+    if (program->outputs[UG_OUTPUT_DISCARD])
+        emit_discard(&e, use(&e, program->outputs[UG_OUTPUT_DISCARD]));
+    for (uint32_t i = 0; i < UG_MOST_COLORS; i++) {
+        ug_ref color = program->outputs[UG_OUTPUT_COLOR + i];
+        uint32_t variable = color ? ug_declare_color(&e.interface, i) : 0;
+        if (color)
+            store(&e, variable, use(&e, color));
+    }
+    return end_module(&e, SpvExecutionModelFragment);
+}

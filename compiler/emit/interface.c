@@ -1,0 +1,178 @@
+#include "compiler/emit/interface.h"
+
+#include <string.h>
+
+#include "compiler/ir/blocks.h"
+
+static uint32_t int_constant(ug_module *module, double value) {
+    return ug_module_constant(module, UG_TYPE_INT, &value, 0);
+}
+
+static void bind(ug_module *module, uint32_t variable, ug_binding binding) {
+    ug_module_decorate(module, variable, SpvDecorationDescriptorSet, binding.set);
+    ug_module_decorate(module, variable, SpvDecorationBinding, binding.binding);
+}
+
+typedef struct structure {
+    ug_module *module;
+    uint32_t id, size;
+    UG_ARRAY(uint32_t) words; /* The id, then each field's type. */
+} structure;
+
+static uint32_t field_type(ug_module *module, const ug_member *member) {
+    bool is_bool = ug_scalar_of(member->type) == UG_TYPE_BOOL;
+    uint32_t type = ug_module_type(
+        module, is_bool ? ug_vector_of(UG_TYPE_INT, ug_rows(member->type)) : member->type);
+    if (!member->count)
+        return type;
+    uint32_t length = int_constant(module, member->count);
+    uint32_t known = module->last_id;
+    type = ug_module_declare(module, SpvOpTypeArray, 0, UG_WORDS(type, length));
+    if (type > known)
+        ug_module_decorate(module, type, SpvDecorationArrayStride, ug_member_stride(member));
+    return type;
+}
+
+static uint32_t add_field(structure *block, const ug_member *member) {
+    ug_module *module = block->module;
+    uint32_t index = block->words.count - 1;
+    UG_PUSH(module->arena, &block->words, field_type(module, member));
+    ug_module_write_text(module, UG_SECTION_NAMES, SpvOpMemberName, UG_WORDS(block->id, index),
+                         member->identifier, NULL, 0);
+    ug_module_write(module, UG_SECTION_DECORATIONS, SpvOpMemberDecorate,
+                    UG_WORDS(block->id, index, SpvDecorationOffset, member->offset));
+    if (ug_is_matrix(member->type)) {
+        ug_module_write(module, UG_SECTION_DECORATIONS, SpvOpMemberDecorate,
+                        UG_WORDS(block->id, index, SpvDecorationColMajor));
+        ug_module_write(module, UG_SECTION_DECORATIONS, SpvOpMemberDecorate,
+                        UG_WORDS(block->id, index, SpvDecorationMatrixStride, 16));
+    }
+    block->size = member->offset + ug_member_size(member);
+    return index;
+}
+
+/* GLSL 330 and ESSL 300 cannot state an offset, so gaps are spelled out. */
+static void pad_before(structure *block, const ug_member *member) {
+    while (ug_round_up(block->size, ug_member_alignment(member)) < member->offset) {
+        uint32_t rows = block->size % 16 ? 0 : (member->offset - block->size) / 16;
+        add_field(block, &(ug_member){.identifier = ug_format_string(block->module->arena,
+                                                                     "padding%u", block->size),
+                                      .type = rows ? UG_TYPE_VEC4 : UG_TYPE_FLOAT,
+                                      .offset = block->size,
+                                      .count = rows});
+    }
+}
+
+static ug_block_variable declare_block(ug_module *module, const ug_declared_block *declared) {
+    structure block = {.module = module, .id = ug_module_id(module)};
+    UG_PUSH(module->arena, &block.words, block.id);
+    uint32_t *fields = UG_NEW(module->arena, uint32_t, declared->block.member_count);
+    for (uint32_t i = 0; i < declared->block.member_count; i++) {
+        pad_before(&block, &declared->members[i]);
+        fields[i] = add_field(&block, &declared->members[i]);
+    }
+    ug_module_write(module, UG_SECTION_GLOBALS, SpvOpTypeStruct, block.words.items,
+                    block.words.count);
+    ug_module_write(module, UG_SECTION_DECORATIONS, SpvOpDecorate,
+                    UG_WORDS(block.id, SpvDecorationBlock));
+    const char *identifier = declared->block.identifier;
+    ug_module_name(module, block.id, identifier);
+    const char *instance = ug_format_string(module->arena, "u%s", strchr(identifier, '_'));
+    uint32_t variable = ug_module_variable(module, SpvStorageClassUniform, block.id, instance);
+    bind(module, variable, declared->block.binding);
+    return (ug_block_variable){variable, fields};
+}
+
+uint32_t ug_load_uniform(ug_interface *interface, const ug_node *node, uint32_t element) {
+    ug_module *module = interface->module;
+    uint32_t index = UG_UNIFORM_BLOCK(node->immediate);
+    ug_block_variable *block = &interface->blocks[index];
+    if (!block->id)
+        *block = declare_block(module, &interface->layout->blocks.items[index]);
+    uint32_t type = ug_module_type(module, node->type);
+    uint32_t field = int_constant(module, block->fields[UG_UNIFORM_MEMBER(node->immediate)]);
+    uint32_t pointer = ug_module_compute(module, SpvOpAccessChain,
+                                         ug_module_pointer(module, SpvStorageClassUniform, type),
+                                         (uint32_t[]){block->id, field, element}, element ? 3 : 2);
+    return ug_module_compute(module, SpvOpLoad, type, &pointer, 1);
+}
+
+static uint32_t declare_located(ug_interface *interface, SpvStorageClass storage, ug_type type,
+                                const char *name, SpvDecoration decoration, uint32_t value) {
+    ug_module *module = interface->module;
+    uint32_t variable = ug_module_variable(module, storage, ug_module_type(module, type), name);
+    ug_module_decorate(module, variable, decoration, value);
+    UG_PUSH(module->arena, &interface->located, variable);
+    return variable;
+}
+
+uint32_t ug_load_input(ug_interface *interface, const ug_node *node) {
+    uint32_t *variable = &interface->varyings[node->immediate];
+    const char *name = NULL;
+    SpvDecoration decoration = SpvDecorationBuiltIn;
+    uint32_t value = 0;
+    if (node->op == UG_OP_FRAG_COORD) {
+        variable = &interface->frag_coord;
+        name = "gl_FragCoord";
+        value = SpvBuiltInFragCoord;
+    } else if (node->op == UG_OP_FRONT_FACING) {
+        variable = &interface->front_facing;
+        name = "gl_FrontFacing";
+        value = SpvBuiltInFrontFacing;
+    } else if (node->op == UG_OP_ATTRIBUTE) {
+        variable = &interface->attributes[node->immediate];
+        name = interface->layout->attributes.items[node->immediate].identifier;
+        decoration = SpvDecorationLocation;
+        value = interface->layout->attributes.items[node->immediate].location;
+    }
+    if (!*variable)
+        *variable =
+            declare_located(interface, SpvStorageClassInput, node->type, name, decoration, value);
+    ug_module *module = interface->module;
+    return ug_module_compute(module, SpvOpLoad, ug_module_type(module, node->type), variable, 1);
+}
+
+uint32_t ug_image_type(const ug_interface *interface, uint32_t texture) {
+    static const SpvDim dimensions[] = {SpvDim2D, SpvDimCube, SpvDim2D, SpvDim3D, SpvDim2D};
+    ug_texture_kind kind = interface->layout->textures.items[texture].texture.kind;
+    uint32_t texel = ug_module_type(interface->module, UG_TYPE_FLOAT);
+    return ug_module_declare(interface->module, SpvOpTypeImage, 0,
+                             UG_WORDS(texel, dimensions[kind], kind == UG_TEXTURE_SHADOW,
+                                      kind == UG_TEXTURE_ARRAY, 0, 1, SpvImageFormatUnknown));
+}
+
+uint32_t ug_load_texture(ug_interface *interface, uint32_t texture) {
+    ug_module *module = interface->module;
+    uint32_t image = ug_image_type(interface, texture);
+    uint32_t type = ug_module_declare(module, SpvOpTypeSampledImage, 0, &image, 1);
+    uint32_t *variable = &interface->textures[texture];
+    if (!*variable) {
+        const ug_texture *declared = &interface->layout->textures.items[texture].texture;
+        *variable =
+            ug_module_variable(module, SpvStorageClassUniformConstant, type, declared->identifier);
+        bind(module, *variable, declared->binding);
+    }
+    return ug_module_compute(module, SpvOpLoad, type, variable, 1);
+}
+
+void ug_declare_varyings(ug_interface *interface, SpvStorageClass storage) {
+    for (uint32_t i = 0; i < interface->program->varyings.count; i++) {
+        const ug_varying *varying = &interface->program->varyings.items[i];
+        interface->varyings[i] = declare_located(interface, storage, varying->type,
+                                                 varying->identifier, SpvDecorationLocation, i);
+    }
+}
+
+uint32_t ug_declare_position(ug_interface *interface) {
+    uint32_t variable = declare_located(interface, SpvStorageClassOutput, UG_TYPE_VEC4,
+                                        "gl_Position", SpvDecorationBuiltIn, SpvBuiltInPosition);
+    ug_module_write(interface->module, UG_SECTION_DECORATIONS, SpvOpDecorate,
+                    UG_WORDS(variable, SpvDecorationInvariant));
+    return variable;
+}
+
+uint32_t ug_declare_color(ug_interface *interface, uint32_t location) {
+    const char *name = ug_format_string(interface->module->arena, "o_color%u", location);
+    return declare_located(interface, SpvStorageClassOutput, UG_TYPE_VEC4, name,
+                           SpvDecorationLocation, location);
+}

@@ -1,0 +1,24 @@
+/* The std140 layout, which every target can express, and the names in emitted code. */
+#ifndef UG_BLOCKS_H
+#define UG_BLOCKS_H
+
+#include "compiler/ir/types.h"
+#include "compiler/support/set.h"
+
+/* The size that OpenGL, OpenGL ES and Vulkan all guarantee. */
+enum { UG_LARGEST_BLOCK = 16384 };
+
+static inline uint32_t ug_round_up(uint32_t size, uint32_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
+/* These need the member's type and count. */
+uint32_t ug_member_alignment(const ug_member *member);
+uint32_t ug_member_stride(const ug_member *member); /* 0 if it is not an array. */
+uint32_t ug_member_size(const ug_member *member);
+
+/* A name that is legal on every target and not yet in `taken`, to which it is added. The prefix
+ * keeps it from being a keyword; the rest is lower-case ASCII with no doubled underscore. */
+const char *ug_identifier(ug_set *taken, const char *prefix, const char *name);
+
+#endif

@@ -1,0 +1,205 @@
+#include "compiler/ir/build.h"
+
+#include <string.h>
+
+static ug_ref refuse(const char **problem, const char *wanted) {
+    *problem = wanted;
+    return 0;
+}
+
+static ug_type scalar_at(const ug_graph *graph, ug_ref ref) {
+    return ug_scalar_of(ug_type_of(graph, ref));
+}
+
+ug_ref ug_coerce(ug_graph *graph, ug_ref value, ug_type type) {
+    if (ug_scalar_of(type) == UG_TYPE_FLOAT && scalar_at(graph, value) == UG_TYPE_INT)
+        value = ug_convert(graph, value, UG_TYPE_FLOAT);
+    value = ug_broadcast(graph, value, ug_rows(type));
+    return ug_type_of(graph, value) == type ? value : 0;
+}
+
+bool ug_unify(ug_graph *graph, ug_ref *values, uint32_t count) {
+    ug_type common = ug_type_of(graph, values[0]);
+    for (uint32_t i = 1; i < count && !ug_is_matrix(common); i++) {
+        ug_type next = ug_type_of(graph, values[i]);
+        common = ug_vector_of(ug_scalar_of(next) == UG_TYPE_FLOAT ? next : common,
+                              ug_rows(ug_rows(next) > 1 ? next : common));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ug_ref coerced = ug_coerce(graph, values[i], common);
+        if (!coerced)
+            return false;
+        values[i] = coerced;
+    }
+    return true;
+}
+
+static ug_ref build_by_columns(ug_graph *graph, ug_op op, const ug_ref *operands, ug_type matrix) {
+    ug_ref columns[4];
+    for (uint32_t column = 0; column < ug_columns(matrix); column++) {
+        ug_ref parts[3] = {0};
+        for (uint32_t i = 0; i < ug_ops[op].operand_count; i++)
+            parts[i] = ug_type_of(graph, operands[i]) == matrix
+                           ? ug_column(graph, operands[i], column)
+                           : operands[i];
+        columns[column] = ug_apply(graph, op, parts[0], parts[1], parts[2]);
+    }
+    return ug_construct(graph, matrix, columns, ug_columns(matrix));
+}
+
+static ug_ref build_on_matrix(ug_graph *graph, ug_op op, ug_ref *operands, ug_type matrix,
+                              const char **problem) {
+    if (op != UG_OP_ADD && op != UG_OP_SUB && op != UG_OP_MUL && op != UG_OP_DIV &&
+        op != UG_OP_MINUS && op != UG_OP_MIX && op != UG_OP_WHERE && op != UG_OP_TRANSPOSE)
+        return refuse(problem, "it does not take a matrix");
+    if (op == UG_OP_TRANSPOSE)
+        return ug_apply(graph, op, operands[0], 0, 0);
+    uint32_t scalars = 0;
+    for (uint32_t i = 0; i < ug_ops[op].operand_count; i++) {
+        bool condition = op == UG_OP_WHERE && i == 0;
+        ug_type type = ug_type_of(graph, operands[i]);
+        bool fits = type == matrix || ug_rows(type) == 1 ||
+                    (op == UG_OP_MUL && ug_rows(type) == ug_rows(matrix));
+        if (!fits || condition != (ug_scalar_of(type) == UG_TYPE_BOOL) ||
+            (condition && type != UG_TYPE_BOOL))
+            return refuse(problem, "the sizes must match");
+        operands[i] = condition ? operands[i] : ug_convert(graph, operands[i], UG_TYPE_FLOAT);
+        scalars += ug_rows(type) == 1;
+    }
+    if (op == UG_OP_MUL && !scalars)
+        return ug_apply(graph, UG_OP_PRODUCT, operands[0], operands[1], 0);
+    return build_by_columns(graph, op, operands, matrix);
+}
+
+/* The scalar that the operands must become, or UG_TYPE_COUNT if they cannot. */
+static ug_type working_scalar(const ug_graph *graph, ug_op op, const ug_ref *operands,
+                              uint32_t count) {
+    uint32_t bools = 0;
+    uint32_t ints = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bools += scalar_at(graph, operands[i]) == UG_TYPE_BOOL;
+        ints += scalar_at(graph, operands[i]) == UG_TYPE_INT;
+    }
+    ug_rule rule = ug_ops[op].rule;
+    if (rule == UG_RULE_BOOLS || rule == UG_RULE_REDUCE || (rule == UG_RULE_CHOOSE && bools))
+        return bools == count ? UG_TYPE_BOOL : UG_TYPE_COUNT;
+    if (bools)
+        return bools == count && (op == UG_OP_EQUAL || op == UG_OP_NOT_EQUAL) ? UG_TYPE_INT
+                                                                              : UG_TYPE_COUNT;
+    bool takes_ints = rule == UG_RULE_NUMBERS || rule == UG_RULE_COMPARE || rule == UG_RULE_CHOOSE;
+    return takes_ints && ints == count ? UG_TYPE_INT : UG_TYPE_FLOAT;
+}
+
+ug_ref ug_build(ug_graph *graph, ug_op op, const ug_ref *operands, const char **problem) {
+    ug_rule rule = ug_ops[op].rule;
+    uint32_t count = ug_ops[op].operand_count;
+    ug_ref in[3] = {0};
+    memcpy(in, operands, count * sizeof *in);
+    for (uint32_t i = 0; i < count; i++)
+        if (ug_is_matrix(ug_type_of(graph, in[i])))
+            return build_on_matrix(graph, op, in, ug_type_of(graph, in[i]), problem);
+    if (rule == UG_RULE_MATRIX)
+        return refuse(problem, "it takes a matrix");
+
+    uint32_t rows = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t next = ug_rows(ug_type_of(graph, in[i]));
+        if (next > 1 && rows > 1 && next != rows)
+            return refuse(problem, "the sizes must match");
+        rows = next > 1 ? next : rows;
+    }
+    if (op == UG_OP_CROSS && rows != 3)
+        return refuse(problem, "it takes two vec3");
+
+    uint32_t first = rule == UG_RULE_CHOOSE;
+    if (first && scalar_at(graph, in[0]) != UG_TYPE_BOOL)
+        return refuse(problem, "the condition must be a bool, such as less(a, b)");
+    ug_type scalar = working_scalar(graph, op, in + first, count - first);
+    if (scalar == UG_TYPE_COUNT)
+        return refuse(problem, rule == UG_RULE_BOOLS || rule == UG_RULE_REDUCE
+                                   ? "it takes bools"
+                                   : "a bool is not a number; convert it with float()");
+    for (uint32_t i = first; i < count; i++) {
+        in[i] = ug_convert(graph, in[i], scalar);
+        in[i] = ug_is_componentwise(op) ? in[i] : ug_broadcast(graph, in[i], rows);
+    }
+    if (rows == 1 && (op == UG_OP_LENGTH || op == UG_OP_NORMALIZE))
+        op = op == UG_OP_LENGTH ? UG_OP_ABS : UG_OP_SIGN;
+    return ug_apply(graph, op, in[0], in[1], in[2]);
+}
+
+ug_ref ug_build_floor_division(ug_graph *graph, const ug_ref *operands, bool remainder,
+                               const char **problem) {
+    ug_ref a = operands[0];
+    ug_ref b = operands[1];
+    ug_ref modulo = ug_build(graph, UG_OP_MOD, operands, problem);
+    bool ints = scalar_at(graph, a) == UG_TYPE_INT && scalar_at(graph, b) == UG_TYPE_INT;
+    if (!modulo || (remainder && !ints))
+        return modulo;
+
+    ug_ref dividend = ug_convert(graph, a, UG_TYPE_FLOAT);
+    ug_ref divisor = ug_convert(graph, b, UG_TYPE_FLOAT);
+    if (ints) {
+        /* GPUs divide inexactly. Half a step keeps a whole quotient clear of the rounding. */
+        ug_ref sign = ug_apply(graph, UG_OP_SIGN, divisor, 0, 0);
+        ug_ref nudge = ug_apply(graph, UG_OP_MUL, sign, ug_float(graph, 0.5), 0);
+        dividend = ug_apply(graph, UG_OP_ADD, dividend, nudge, 0);
+    }
+    ug_ref quotient = ug_apply(graph, UG_OP_DIV, dividend, divisor, 0);
+    quotient = ug_apply(graph, UG_OP_FLOOR, quotient, 0, 0);
+    quotient = ug_convert(graph, quotient, ints ? UG_TYPE_INT : UG_TYPE_FLOAT);
+    if (!remainder)
+        return quotient;
+    return ug_apply(graph, UG_OP_SUB, a, ug_apply(graph, UG_OP_MUL, quotient, b, 0), 0);
+}
+
+/* A matrix from a scalar, which fills its diagonal, or from a matrix of any size. */
+static void resize_matrix(ug_graph *graph, ug_ref from, uint32_t size, ug_ref *components) {
+    uint32_t known = ug_is_matrix(ug_type_of(graph, from)) ? ug_rows(ug_type_of(graph, from)) : 0;
+    ug_ref diagonal = known ? ug_float(graph, 1) : ug_convert(graph, from, UG_TYPE_FLOAT);
+    for (uint32_t i = 0; i < size * size; i++) {
+        uint32_t column = i / size;
+        uint32_t row = i % size;
+        if (column < known && row < known)
+            components[i] = ug_slice(graph, ug_column(graph, from, column), row, 1);
+        else
+            components[i] = column == row ? diagonal : ug_float(graph, 0);
+    }
+}
+
+static bool split_parts(ug_graph *graph, ug_type type, const ug_ref *parts, uint32_t count,
+                        ug_ref *components) {
+    uint32_t filled = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ug_type given = ug_type_of(graph, parts[i]);
+        if (ug_is_matrix(given) || filled + ug_rows(given) > ug_components(type))
+            return false;
+        ug_ref part = ug_convert(graph, parts[i], ug_scalar_of(type));
+        for (uint32_t lane = 0; lane < ug_rows(given); lane++)
+            components[filled++] = ug_slice(graph, part, lane, 1);
+    }
+    return filled == ug_components(type);
+}
+
+ug_ref ug_build_constructor(ug_graph *graph, ug_type type, const ug_ref *parts, uint32_t count,
+                            const char **problem) {
+    uint32_t rows = ug_rows(type);
+    ug_type first = count ? ug_type_of(graph, parts[0]) : type;
+    if (count == 1 && first == type)
+        return parts[0];
+    if (count == 1 && !ug_is_matrix(type) && !ug_is_matrix(first) &&
+        (ug_rows(first) == 1 || ug_rows(first) >= rows)) {
+        ug_ref fitted = ug_slice(graph, ug_broadcast(graph, parts[0], rows), 0, rows);
+        return ug_convert(graph, fitted, ug_scalar_of(type));
+    }
+
+    ug_ref components[UG_MOST_COMPONENTS];
+    if (count == 1 && ug_is_matrix(type) && (ug_is_matrix(first) || ug_rows(first) == 1))
+        resize_matrix(graph, parts[0], rows, components);
+    else if (!split_parts(graph, type, parts, count, components))
+        return refuse(problem, "the components must add up to its size");
+    ug_ref columns[4] = {0};
+    for (size_t i = 0; i < ug_columns(type); i++)
+        columns[i] = ug_construct(graph, ug_vector_of(type, rows), components + i * rows, rows);
+    return ug_is_matrix(type) ? ug_construct(graph, type, columns, rows) : columns[0];
+}

@@ -1,0 +1,84 @@
+#include "compiler/ir/graph.h"
+
+#include <string.h>
+
+#include "compiler/support/set.h"
+
+#define DESCRIBE(id, name, operands, rule, ...) {name, operands, UG_RULE_##rule},
+const ug_op_info ug_ops[UG_OP_COUNT] = {UG_OPS(DESCRIBE)};
+
+ug_graph *ug_graph_create(ug_arena *arena, uint32_t expected_size) {
+    ug_graph *graph = UG_NEW(arena, ug_graph, 1);
+    graph->arena = arena;
+    graph->entries.items = UG_NEW(arena, ug_graph_entry, expected_size + 1);
+    graph->entries.capacity = expected_size + 1;
+    graph->entries.count = 1;
+    return graph;
+}
+
+static bool commutes(ug_op op) {
+    return op == UG_OP_ADD || op == UG_OP_MUL || op == UG_OP_DOT || op == UG_OP_MIN ||
+           op == UG_OP_MAX || op == UG_OP_AND || op == UG_OP_OR || op == UG_OP_EQUAL ||
+           op == UG_OP_NOT_EQUAL;
+}
+
+static size_t value_size(const ug_node *node) {
+    return ug_components(node->type) * sizeof *node->value;
+}
+
+static uint32_t hash_node(const ug_node *node) {
+    uint64_t hash = ug_hash_word(0, (uint64_t)node->immediate << 16 | node->op << 8 | node->type);
+    if (node->op == UG_OP_CONSTANT)
+        return (uint32_t)ug_hash(hash, node->value, value_size(node));
+    bool swapped = commutes(node->op) && node->operands[0] > node->operands[1];
+    for (uint32_t i = 0; i < node->count; i++)
+        hash = ug_hash_word(hash, node->operands[i ^ swapped]);
+    return (uint32_t)(hash >> 32);
+}
+
+static bool same_node(const ug_node *a, const ug_node *b) {
+    if (a->op != b->op || a->type != b->type || a->immediate != b->immediate ||
+        a->count != b->count)
+        return false;
+    if (a->op == UG_OP_CONSTANT)
+        return memcmp(a->value, b->value, value_size(a)) == 0;
+    if (commutes(a->op) && a->operands[0] == b->operands[1] && a->operands[1] == b->operands[0])
+        return true;
+    return !a->count || memcmp(a->operands, b->operands, a->count * sizeof(ug_ref)) == 0;
+}
+
+/* The slot that holds the node, or the empty one where it belongs. */
+static ug_ref *find_slot(const ug_graph *graph, const ug_node *node, uint32_t hash) {
+    for (uint32_t probe = hash;; probe++) {
+        ug_ref *slot = &graph->slots[probe & (graph->slot_count - 1)];
+        const ug_graph_entry *entry = &graph->entries.items[*slot];
+        if (!*slot || (entry->hash == hash && same_node(&entry->node, node)))
+            return slot;
+    }
+}
+
+static void grow_slots(ug_graph *graph) {
+    uint32_t count = 64;
+    while (count <= graph->entries.capacity * 2)
+        count *= 2;
+    graph->slots = UG_NEW(graph->arena, ug_ref, count);
+    graph->slot_count = count;
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++)
+        *find_slot(graph, ug_node_of(graph, ref), graph->entries.items[ref].hash) = ref;
+}
+
+ug_ref ug_graph_add(ug_graph *graph, ug_node node) {
+    if (ug_graph_size(graph) * 2 >= graph->slot_count)
+        grow_slots(graph);
+    uint32_t hash = hash_node(&node);
+    ug_ref *slot = find_slot(graph, &node, hash);
+    if (*slot)
+        return *slot;
+    if (node.op == UG_OP_CONSTANT)
+        node.value = ug_copy(graph->arena, node.value, value_size(&node));
+    node.operands = node.count ? ug_copy(graph->arena, node.operands, node.count * sizeof(ug_ref)) : NULL;
+    *slot = ug_graph_size(graph);
+    UG_PUSH(graph->arena, &graph->entries,
+            (ug_graph_entry){.node = node, .origin = graph->origin, .hash = hash});
+    return *slot;
+}

@@ -1,0 +1,85 @@
+/* The IR: a typed, hash-consed, branch-free expression graph. A node's operands come before it, so
+ * an analysis is a loop. */
+#ifndef UG_GRAPH_H
+#define UG_GRAPH_H
+
+#include "compiler/ir/ops.h"
+#include "compiler/ir/types.h"
+#include "compiler/support/diagnostics.h"
+
+/* A node's index. Equal expressions have equal refs. 0 is no node. */
+typedef uint32_t ug_ref;
+
+enum { UG_MOST_OPERANDS = 16 };
+
+typedef struct ug_node {
+    ug_op op;
+    ug_type type;
+    uint32_t immediate; /* Which uniform, texture, term or lanes: see ops.h. */
+    uint32_t count;
+    const ug_ref *operands;
+    const double *value; /* Of a constant. It is rounded only when emitted. */
+} ug_node;
+
+/* A uniform's immediate. */
+#define UG_UNIFORM(block, member) ((uint32_t)(block) << 16 | (uint32_t)(member))
+#define UG_UNIFORM_BLOCK(immediate) ((immediate) >> 16)
+#define UG_UNIFORM_MEMBER(immediate) ((immediate)&0xffff)
+
+/* Who pays for a node. Term t is UG_OWNER_TERM + t. */
+enum { UG_OWNER_NONE, UG_OWNER_BASE, UG_OWNER_SHARED, UG_OWNER_TERM };
+
+/* What is known about a node that has no bearing on its value. */
+typedef struct ug_origin {
+    ug_location where;
+    const char *name; /* What the source called it, or null. */
+    uint32_t owner;
+} ug_origin;
+
+typedef struct ug_graph_entry {
+    ug_node node;
+    ug_origin origin;
+    uint32_t hash;
+    uint32_t rewrite; /* The last rewrite that reached it, and what that made of it. */
+    ug_ref copy;
+} ug_graph_entry;
+
+typedef struct ug_graph {
+    ug_arena *arena;
+    UG_ARRAY(ug_graph_entry) entries;
+    ug_ref *slots;
+    uint32_t slot_count;
+    uint32_t rewrite;
+    ug_origin origin; /* Given to the nodes that are added next. */
+} ug_graph;
+
+ug_graph *ug_graph_create(ug_arena *arena, uint32_t expected_size);
+
+/* Refs run from 1 to one less than this. */
+static inline uint32_t ug_graph_size(const ug_graph *graph) {
+    return graph->entries.count;
+}
+
+/* These pointers last until the graph grows. A node's operands and value stay where they are. */
+static inline const ug_node *ug_node_of(const ug_graph *graph, ug_ref ref) {
+    return &graph->entries.items[ref].node;
+}
+
+static inline ug_origin *ug_origin_of(const ug_graph *graph, ug_ref ref) {
+    return &graph->entries.items[ref].origin;
+}
+
+static inline ug_type ug_type_of(const ug_graph *graph, ug_ref ref) {
+    return ug_node_of(graph, ref)->type;
+}
+
+static inline uint32_t ug_join_owners(uint32_t a, uint32_t b) {
+    if (!a || !b)
+        return a | b;
+    return a == b ? a : UG_OWNER_SHARED;
+}
+
+/* Finds or adds exactly this node. fold.h has the calls that simplify it first. */
+ug_ref ug_graph_add(ug_graph *graph, ug_node node);
+
+#endif

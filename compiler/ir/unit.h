@@ -1,0 +1,133 @@
+/* What running one Lua file leaves: its declarations, and its materials as graphs that still hold
+ * every tier and every form. */
+#ifndef UG_UNIT_H
+#define UG_UNIT_H
+
+#include "compiler/ir/graph.h"
+#include "compiler/ir/recipes.h"
+#include "compiler/support/set.h"
+
+enum {
+    UG_MOST_TIERS = UG_MOST_OPERANDS,
+    UG_MOST_COLORS = 8,    /* Render targets of one pass. */
+    UG_MOST_RESOURCES = 32 /* Blocks, textures, attributes or options: each has a bit in a mask. */
+};
+
+/* ---- Declarations --------------------------------------------------------------------------- */
+
+typedef struct ug_declared_block {
+    ug_block block;
+    ug_member *members; /* By offset. */
+} ug_declared_block;
+
+typedef struct ug_declared_parameter {
+    ug_member member;    /* With no offset yet. */
+    const double *value; /* The default of each component of each element. */
+    bool per_instance;
+    ug_location where;
+} ug_declared_parameter;
+
+typedef struct ug_declared_texture {
+    ug_texture texture;          /* Only the engine's have a binding yet. */
+    const char *path;            /* Where `texture.file` is, or null. */
+    const ug_panorama *panorama; /* Or null. */
+    ug_location where;
+} ug_declared_texture;
+
+/* Ramps that need neighbouring rows: one, or the two that a mix blends. */
+typedef struct ug_strip {
+    ug_ramp rows[2];
+    uint32_t count;
+} ug_strip;
+
+typedef struct ug_contract {
+    UG_ARRAY(ug_declared_block) blocks;
+    UG_ARRAY(ug_attribute) attributes;
+    ug_binding parameters;    /* Of each material's block. */
+    ug_binding first_texture; /* Its textures count up from here, around the engine's. */
+    uint64_t hash;
+} ug_contract;
+
+/* ---- Materials ------------------------------------------------------------------------------ */
+
+enum { UG_UNPINNED = -1 };
+
+/* Each value that a term yields is a `term` node with an operand for each of its forms. */
+typedef struct ug_term {
+    const char *kind;
+    const char *name; /* Distinct within a shading. */
+    ug_location where;
+    bool gameplay;
+    ug_strings forms; /* From best to cheapest. */
+    int8_t pins[UG_MOST_TIERS];
+} ug_term;
+
+/* A value that is there to be checked or looked at, rather than drawn. */
+typedef struct ug_probe {
+    const char *name;
+    ug_ref value;
+    ug_location where;
+} ug_probe;
+
+typedef UG_ARRAY(ug_probe) ug_probes;
+
+/* Any but the position may be 0. Colours are vec4. */
+enum {
+    UG_OUTPUT_POSITION,
+    UG_OUTPUT_DISCARD,
+    UG_OUTPUT_COLOR,
+    UG_OUTPUT_COUNT = UG_OUTPUT_COLOR + UG_MOST_COLORS
+};
+
+typedef struct ug_pass {
+    uint32_t index; /* Among the material's passes. */
+    ug_state state;
+    ug_ref outputs[UG_OUTPUT_COUNT];
+} ug_pass;
+
+/* A material under one combination of options. */
+typedef struct ug_shading {
+    uint32_t options, options_read;
+    bool instanced;
+    ug_graph *graph;
+    UG_ARRAY(ug_term) terms;
+    UG_ARRAY(ug_pass) passes; /* The colour pass is first. */
+    ug_probes fair;           /* Must be the same on every tier. A name is a phrase for a message. */
+    ug_probes views;          /* On request: "surface.normal", "term.fresnel" and so on. */
+} ug_shading;
+
+typedef struct ug_default {
+    const char *name;
+    const double *value;
+    uint32_t count;
+    ug_location where;
+} ug_default;
+
+typedef struct ug_source_material {
+    const char *name, *class_name;
+    ug_domain domain;
+    ug_location where, budget_where;
+    ug_cost budgets[UG_MOST_TIERS];
+    uint32_t first_tier; /* A cosmetic material is absent below it. */
+    UG_ARRAY(ug_tag) tags;
+    UG_ARRAY(ug_default) defaults;
+    UG_ARRAY(uint32_t) parameters, textures; /* Declared for it, whether or not it reads them. */
+    ug_strings options, passes;
+    UG_ARRAY(ug_shading) shadings;
+} ug_source_material;
+
+typedef struct ug_unit {
+    const ug_source *source;
+    ug_strings tiers;                          /* Lowest first. */
+    uint32_t targets;                          /* Bit t: the project builds ug_target t. */
+    uint32_t target_versions[UG_TARGET_COUNT]; /* For every target. */
+    bool z_up;
+    ug_contract contract;
+    ug_set input_names; /* An `input` node's immediate is a number in it. */
+    UG_ARRAY(ug_declared_parameter) parameters;
+    UG_ARRAY(ug_declared_texture) textures;
+    UG_ARRAY(ug_strip) strips;
+    UG_ARRAY(ug_source_material) materials;
+} ug_unit;
+
+#endif

@@ -1,0 +1,43 @@
+#include <float.h>
+#include <math.h>
+
+#include "compiler/ir/fold.h"
+#include "compiler/passes/passes.h"
+
+enum { MOST_VARYINGS = 15 }; /* What OpenGL 3.3 and OpenGL ES 3.0 guarantee. */
+
+/* What is wrong with the node, or null. */
+static const char *find_fault(const ug_graph *graph, const ug_node *node) {
+    bool ints = ug_scalar_of(node->type) == UG_TYPE_INT;
+    for (uint32_t i = 0; node->op == UG_OP_CONSTANT && i < ug_components(node->type); i++) {
+        if (isnan(node->value[i]))
+            return "this works out to a constant that is not a number";
+        if (fabs(node->value[i]) > (ints ? INT32_MAX : (double)FLT_MAX))
+            return "this works out to a constant that is infinite or too large";
+    }
+    if (node->op != UG_OP_DIV && node->op != UG_OP_MOD)
+        return NULL;
+    const ug_node *divisor = ug_node_of(graph, node->operands[1]);
+    for (uint32_t i = 0; divisor->op == UG_OP_CONSTANT && i < ug_rows(divisor->type); i++)
+        if ((float)divisor->value[i] == 0)
+            return "this divides by zero";
+    return NULL;
+}
+
+static bool check_stage(const ug_job *job, const ug_graph *graph) {
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++) {
+        const char *fault = find_fault(graph, ug_node_of(graph, ref));
+        if (fault)
+            return ug_report(job->diagnostics, UG_ERROR, ug_origin_of(graph, ref)->where, "%s",
+                             fault);
+    }
+    return true;
+}
+
+bool ug_check_program(const ug_job *job, const ug_program *program) {
+    if (program->varyings.count > MOST_VARYINGS)
+        return ug_report(job->diagnostics, UG_ERROR, job->material->where,
+                         "'%s' passes %u values from vertices to pixels; the limit is %d",
+                         job->material->name, program->varyings.count, MOST_VARYINGS);
+    return check_stage(job, program->vertex) && check_stage(job, program->fragment);
+}

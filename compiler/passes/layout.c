@@ -1,0 +1,317 @@
+#include "compiler/passes/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/ir/blocks.h"
+
+/* What OpenGL 3.3, OpenGL ES 3.0, Direct3D 11 and Metal all guarantee. */
+enum { TEXTURE_SLOTS = 16, ATTRIBUTE_LOCATIONS = 16, MOST_RAMP_ROWS = 2048 };
+
+typedef struct use {
+    uint32_t kind, index;
+} use;
+
+typedef struct planner {
+    ug_arena *arena;
+    const ug_unit *unit;
+    const ug_source_material *material;
+    ug_diagnostics *diagnostics;
+    ug_layout *layout;
+    ug_set names; /* Of parameters and textures, and by their number in it: */
+    UG_ARRAY(ug_location) named_at;
+    ug_set identifiers;
+    UG_ARRAY(ug_member) members;
+    UG_ARRAY(const double *) values;
+    uint32_t parameter_size;
+} planner;
+
+uint32_t ug_place_of(const ug_layout *layout, ug_declaration kind, uint32_t index) {
+    int number = ug_set_find(&layout->placed, &(use){kind, index}, sizeof(use));
+    return layout->places.items[number];
+}
+
+static void place(planner *p, use what, uint32_t at) {
+    ug_set_add(&p->layout->placed, &what, sizeof what);
+    UG_PUSH(p->arena, &p->layout->places, at);
+}
+
+static void note_use(ug_set *uses, ug_declaration kind, uint32_t index) {
+    ug_set_add(uses, &(use){kind, index}, sizeof(use));
+}
+
+static void find_uses(const ug_unit *unit, const ug_shading *shading, ug_set *uses) {
+    for (ug_ref ref = 1; ref < ug_graph_size(shading->graph); ref++) {
+        const ug_node *node = ug_node_of(shading->graph, ref);
+        uint32_t index = node->immediate;
+        switch (node->op) {
+        case UG_OP_UNIFORM: note_use(uses, UG_DECLARED_BLOCK, UG_UNIFORM_BLOCK(index)); break;
+        case UG_OP_ATTRIBUTE: note_use(uses, UG_DECLARED_ATTRIBUTE, index); break;
+        case UG_OP_RAMP: note_use(uses, UG_DECLARED_STRIP, index); break;
+        case UG_OP_PARAMETER:
+            note_use(uses, UG_DECLARED_PARAMETER, index);
+            if (shading->instanced && unit->parameters.items[index].per_instance)
+                note_use(uses, UG_DECLARED_INSTANCE_PARAMETER, index);
+            break;
+        default:
+            if (ug_ops[node->op].rule == UG_RULE_SAMPLE)
+                note_use(uses, UG_DECLARED_TEXTURE, index);
+        }
+    }
+}
+
+static bool claim_name(planner *p, const char *name, ug_location where) {
+    uint32_t number = ug_set_add(&p->names, name, strlen(name));
+    if (number == p->named_at.count) {
+        UG_PUSH(p->arena, &p->named_at, where);
+        return true;
+    }
+    ug_report(p->diagnostics, UG_ERROR, where, "'%s' is declared twice in different ways", name);
+    return ug_report(p->diagnostics, UG_NOTE, p->named_at.items[number], "the other declaration");
+}
+
+static bool add_parameter(planner *p, use what) {
+    const ug_declared_parameter *parameter = &p->unit->parameters.items[what.index];
+    ug_member member = parameter->member;
+    if (!claim_name(p, member.name, parameter->where))
+        return false;
+    member.identifier = ug_identifier(&p->identifiers, "m", member.name);
+    member.offset = ug_round_up(p->parameter_size, ug_member_alignment(&member));
+    member.stride = ug_member_stride(&member);
+    p->parameter_size = member.offset + ug_member_size(&member);
+    if (p->parameter_size > UG_LARGEST_BLOCK)
+        return ug_report(p->diagnostics, UG_ERROR, parameter->where,
+                         "'%s' takes the parameters past the limit of %d bytes", member.name,
+                         UG_LARGEST_BLOCK);
+    place(p, what, p->members.count);
+    UG_PUSH(p->arena, &p->members, member);
+    UG_PUSH(p->arena, &p->values, parameter->value);
+    return true;
+}
+
+static void add_attribute(planner *p, use what, ug_attribute attribute) {
+    attribute.identifier = ug_identifier(&p->identifiers, "a", attribute.name);
+    place(p, what, p->layout->attributes.count);
+    UG_PUSH(p->arena, &p->layout->attributes, attribute);
+}
+
+static uint32_t locations_of(const ug_attribute *attributes, uint32_t count) {
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < count; i++)
+        mask |= 1U << attributes[i].location;
+    return mask;
+}
+
+/* The lowest bit from `first` that is clear in both masks, else in `used` alone, else `limit`: a
+ * material takes what the engine has reserved only when it must, and does not read it. */
+static uint32_t free_bit(uint32_t used, uint32_t reserved, uint32_t first, uint32_t limit) {
+    for (uint32_t i = first; i < limit; i++)
+        if (!((used | reserved) >> i & 1))
+            return i;
+    while (first < limit && used >> first & 1)
+        first++;
+    return first;
+}
+
+static bool add_instance_parameter(planner *p, use what) {
+    const ug_declared_parameter *parameter = &p->unit->parameters.items[what.index];
+    const ug_contract *contract = &p->unit->contract;
+    uint32_t location =
+        free_bit(locations_of(p->layout->attributes.items, p->layout->attributes.count),
+                 locations_of(contract->attributes.items, contract->attributes.count), 0,
+                 ATTRIBUTE_LOCATIONS);
+    if (location == ATTRIBUTE_LOCATIONS)
+        return ug_report(p->diagnostics, UG_ERROR, parameter->where,
+                         "no vertex attribute is left for '%s': the limit is %d",
+                         parameter->member.name, ATTRIBUTE_LOCATIONS);
+    ug_type type = parameter->member.type;
+    add_attribute(p, what,
+                  (ug_attribute){.name = parameter->member.name,
+                                 .semantic = ug_format_string(p->arena, "PARAMETER%u", location),
+                                 .type = ug_vector_of(UG_TYPE_FLOAT, ug_rows(type)),
+                                 .location = location,
+                                 .per_instance = true,
+                                 .is_parameter = true});
+    return true;
+}
+
+static void add_block(planner *p, ug_declared_block block) {
+    block.block.identifier = ug_identifier(&p->identifiers, "block", block.block.name);
+    UG_PUSH(p->arena, &p->layout->blocks, block);
+}
+
+static void add_texture(planner *p, ug_declared_texture texture) {
+    texture.texture.identifier = ug_identifier(&p->identifiers, "t", texture.texture.name);
+    UG_PUSH(p->arena, &p->layout->textures, texture);
+}
+
+static bool add_use(planner *p, use what) {
+    const ug_unit *unit = p->unit;
+    ug_layout *layout = p->layout;
+    switch ((ug_declaration)what.kind) {
+    case UG_DECLARED_PARAMETER: return add_parameter(p, what);
+    case UG_DECLARED_INSTANCE_PARAMETER: return add_instance_parameter(p, what);
+    case UG_DECLARED_ATTRIBUTE:
+        add_attribute(p, what, unit->contract.attributes.items[what.index]);
+        break;
+    case UG_DECLARED_BLOCK:
+        place(p, what, layout->blocks.count);
+        add_block(p, unit->contract.blocks.items[what.index]);
+        break;
+    case UG_DECLARED_TEXTURE: {
+        const ug_declared_texture *texture = &unit->textures.items[what.index];
+        place(p, what, layout->textures.count);
+        add_texture(p, *texture);
+        return claim_name(p, texture->texture.name, texture->where);
+    }
+    case UG_DECLARED_STRIP:
+        place(p, what, layout->ramps.count);
+        for (uint32_t i = 0; i < unit->strips.items[what.index].count; i++)
+            UG_PUSH(p->arena, &layout->ramps, unit->strips.items[what.index].rows[i]);
+    }
+    return true;
+}
+
+static bool add_ramps(planner *p) {
+    ug_layout *layout = p->layout;
+    if (layout->ramps.count > MOST_RAMP_ROWS)
+        return ug_report(p->diagnostics, UG_ERROR, p->material->where,
+                         "the material has more than the limit of %d ramps", MOST_RAMP_ROWS);
+    layout->ramp_texture = layout->textures.count;
+    const ug_texture ramps = {.name = "#ramps",
+                              .file = "",
+                              .origin = UG_ORIGIN_BAKED,
+                              .space = UG_SPACE_LINEAR,
+                              .wrap = UG_WRAP_CLAMP,
+                              .format = UG_FORMAT_RGBA16F,
+                              .width = UG_RAMP_WIDTH,
+                              .height = layout->ramps.count,
+                              .face_count = 1,
+                              .mip_count = 1};
+    if (layout->ramps.count)
+        add_texture(p, (ug_declared_texture){.texture = ramps, .where = p->material->where});
+    return true;
+}
+
+static uint32_t engine_slots(const ug_declared_texture *textures, uint32_t count) {
+    uint32_t mask = 0;
+    for (uint32_t i = 0; i < count && textures[i].texture.origin == UG_ORIGIN_ENGINE; i++)
+        mask |= 1U << textures[i].texture.binding.slot;
+    return mask;
+}
+
+/* The engine's textures are declared first, and so lead both lists. */
+static bool bind_textures(planner *p) {
+    ug_layout *layout = p->layout;
+    uint32_t used = engine_slots(layout->textures.items, layout->textures.count);
+    uint32_t reserved = engine_slots(p->unit->textures.items, p->unit->textures.count);
+    ug_binding next = p->unit->contract.first_texture;
+    for (uint32_t i = 0; i < layout->textures.count; i++) {
+        ug_declared_texture *declared = &layout->textures.items[i];
+        if (declared->texture.origin == UG_ORIGIN_ENGINE)
+            continue;
+        uint32_t slot = free_bit(used, reserved, next.slot, TEXTURE_SLOTS);
+        if (slot == TEXTURE_SLOTS)
+            return ug_report(p->diagnostics, UG_ERROR, declared->where,
+                             "no texture slot is left for '%s': the limit is %d",
+                             declared->texture.name, TEXTURE_SLOTS);
+        declared->texture.binding = (ug_binding){next.set, next.binding++, slot};
+        used |= 1U << slot;
+    }
+    return true;
+}
+
+/* `value` has one number for all components, or one for each of an element's, or one for each. */
+static void store_default(uint8_t *block, const ug_member *member, const double *value,
+                          uint32_t count) {
+    uint32_t rows = ug_rows(member->type);
+    for (uint32_t i = 0; i < ug_components(member->type) * (member->count ? member->count : 1); i++) {
+        float real = (float)value[i % count];
+        uint32_t bits = 0;
+        if (ug_scalar_of(member->type) == UG_TYPE_FLOAT)
+            memcpy(&bits, &real, sizeof bits);
+        else
+            bits = (uint32_t)(int64_t)value[i % count];
+        for (uint32_t byte = 0; byte < 4; byte++)
+            block[member->offset + i / rows * 16 + i % rows * 4 + byte] = (uint8_t)(bits >> 8 * byte);
+    }
+}
+
+static bool override_default(planner *p, uint8_t *block, const ug_default *given) {
+    ug_strings names = {0};
+    for (uint32_t i = 0; i < p->members.count; i++)
+        UG_PUSH(p->arena, &names, p->members.items[i].name);
+    int index = ug_strings_find(&names, given->name);
+    if (index < 0)
+        return ug_report(p->diagnostics, UG_ERROR, given->where, "'%s' has no parameter '%s'%s",
+                         p->material->name, given->name,
+                         ug_suggest(p->arena, given->name, names.items, names.count));
+    const ug_member *member = &p->members.items[index];
+    uint32_t size = ug_components(member->type);
+    if (given->count != size && given->count != size * member->count &&
+        (given->count != 1 || ug_is_matrix(member->type)))
+        return ug_report(p->diagnostics, UG_ERROR, given->where,
+                         "parameter '%s' has %u components, not %u", given->name, size,
+                         given->count);
+    for (uint32_t i = 0; i < given->count; i++)
+        if ((float)given->value[i] < member->min || (float)given->value[i] > member->max)
+            return ug_report(p->diagnostics, UG_ERROR, given->where,
+                             "%g is outside the range of parameter '%s', %g to %g", given->value[i],
+                             given->name, (double)member->min, (double)member->max);
+    store_default(block, member, given->value, given->count);
+    return true;
+}
+
+static bool add_parameter_block(planner *p) {
+    uint32_t size = ug_round_up(p->parameter_size, 16);
+    uint8_t *block = ug_alloc(p->arena, size, 1);
+    for (uint32_t i = 0; i < p->members.count; i++)
+        store_default(block, &p->members.items[i], p->values.items[i], UINT32_MAX);
+    for (uint32_t i = 0; i < p->material->defaults.count; i++)
+        if (!override_default(p, block, &p->material->defaults.items[i]))
+            return false;
+    if (size) {
+        p->layout->parameter_block = p->layout->blocks.count;
+        p->layout->defaults = (ug_bytes){block, size};
+        add_block(p, (ug_declared_block){{.name = "material",
+                                          .binding = p->unit->contract.parameters,
+                                          .size = size,
+                                          .member_count = p->members.count},
+                                         p->members.items});
+    }
+    return true;
+}
+
+static int compare_uses(const void *left, const void *right) {
+    const use *a = left;
+    const use *b = right;
+    if (a->kind != b->kind)
+        return a->kind < b->kind ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static ug_layout *lay_out_material(planner *p, const ug_set *uses) {
+    use *sorted = UG_NEW(p->arena, use, uses->keys.count);
+    for (uint32_t i = 0; i < uses->keys.count; i++)
+        memcpy(&sorted[i], uses->keys.items[i].data, sizeof(use));
+    qsort(sorted, uses->keys.count, sizeof(use), compare_uses);
+    p->layout = UG_NEW(p->arena, ug_layout, 1);
+    p->layout->placed.arena = p->names.arena = p->identifiers.arena = p->arena;
+    for (uint32_t i = 0; i < uses->keys.count; i++)
+        if (!add_use(p, sorted[i]))
+            return NULL;
+    return add_ramps(p) && bind_textures(p) && add_parameter_block(p) ? p->layout : NULL;
+}
+
+ug_layout *ug_lay_out(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
+                      ug_diagnostics *diagnostics) {
+    ug_set uses = {.arena = arena};
+    for (uint32_t s = 0; s < material->shadings.count; s++)
+        find_uses(unit, &material->shadings.items[s], &uses);
+    for (uint32_t i = 0; i < material->parameters.count; i++)
+        note_use(&uses, UG_DECLARED_PARAMETER, material->parameters.items[i]);
+    for (uint32_t i = 0; i < material->textures.count; i++)
+        note_use(&uses, UG_DECLARED_TEXTURE, material->textures.items[i]);
+    planner p = {.arena = arena, .unit = unit, .material = material, .diagnostics = diagnostics};
+    return lay_out_material(&p, &uses);
+}

@@ -1,0 +1,38 @@
+/* One material's blocks, textures and attributes. They depend on its declarations alone, so every
+ * tier, pass, option and target has the same. */
+#ifndef UG_LAYOUT_H
+#define UG_LAYOUT_H
+
+#include "compiler/ir/unit.h"
+
+typedef struct ug_layout {
+    UG_ARRAY(ug_declared_block) blocks;
+    UG_ARRAY(ug_declared_texture) textures;
+    UG_ARRAY(ug_attribute) attributes;
+    uint32_t parameter_block;
+    ug_bytes defaults; /* The parameter block's bytes. Empty without parameters. */
+    uint32_t ramp_texture;
+    UG_ARRAY(ug_ramp) ramps; /* Its rows. */
+
+    ug_set placed; /* The unit's declarations that the material has, and by their number in it: */
+    UG_ARRAY(uint32_t) places;
+} ug_layout;
+
+/* The kinds of declaration, and what their place in a layout is. */
+typedef enum ug_declaration {
+    UG_DECLARED_BLOCK,              /* A block. */
+    UG_DECLARED_ATTRIBUTE,          /* An attribute. */
+    UG_DECLARED_PARAMETER,          /* A member of the parameter block. */
+    UG_DECLARED_INSTANCE_PARAMETER, /* An attribute. */
+    UG_DECLARED_TEXTURE,            /* A texture. */
+    UG_DECLARED_STRIP,              /* Its first row of ramps. */
+} ug_declaration;
+
+/* The material must have the declaration. */
+uint32_t ug_place_of(const ug_layout *layout, ug_declaration kind, uint32_t index);
+
+/* A material has what it can read, in any form, and what was declared for it. Null after an error. */
+ug_layout *ug_lay_out(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
+                      ug_diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,63 @@
+/* From a shading, which holds every tier, to the two stages of one variant. */
+#ifndef UG_PASSES_H
+#define UG_PASSES_H
+
+#include "compiler/passes/layout.h"
+
+/* What the passes work on. One thread at a time may use a shading. */
+typedef struct ug_job {
+    ug_arena *arena;
+    ug_diagnostics *diagnostics;
+    const ug_unit *unit;
+    const ug_source_material *material;
+    const ug_layout *layout;
+    const ug_shading *shading;
+} ug_job;
+
+/* A shading with one form for each term. From here on, immediates refer to the layout. */
+typedef struct ug_resolution {
+    uint32_t tier;
+    const uint8_t *forms; /* By term. */
+    ug_graph *graph;      /* Tiers may share it, and then equal values have equal refs. */
+    ug_ref *values;       /* By the shading's refs. 0 for a node that the tier leaves out. */
+} ug_resolution;
+
+/* What one pass of one tier computes, and nothing else. */
+typedef struct ug_variant_graph {
+    ug_graph *graph;
+    ug_ref outputs[UG_OUTPUT_COUNT];
+} ug_variant_graph;
+
+typedef struct ug_varying {
+    const char *identifier;
+    ug_type type; /* Floats. */
+    ug_ref value; /* In the vertex stage. */
+} ug_varying;
+
+/* Each graph holds only what its stage needs, with no markers, in the order to compute it. The
+ * position is in the vertex graph, and the other outputs are in the fragment graph. */
+typedef struct ug_program {
+    ug_graph *vertex, *fragment;
+    ug_ref outputs[UG_OUTPUT_COUNT];
+    UG_ARRAY(ug_varying) varyings; /* A `varying` node's immediate, and its location. */
+} ug_program;
+
+/* For each term, the form that the source pins on this tier, else the best. */
+uint8_t *ug_choose_forms(const ug_job *job, uint32_t tier);
+
+ug_resolution ug_resolve_tier(const ug_job *job, ug_graph *graph, uint32_t tier,
+                              const uint8_t *forms);
+
+/* Whether all that affects play is the same on each of these tiers, which share a graph. */
+bool ug_check_fairness(const ug_job *job, const ug_resolution *tiers, uint32_t count);
+
+/* `outputs` are the shading's refs. Each node's origin gets the term that pays for it. */
+ug_variant_graph ug_isolate_variant(const ug_job *job, const ug_resolution *resolution,
+                                    const ug_ref *outputs);
+
+bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_program *program);
+
+/* Refuses what no GPU could run as written, such as a constant that is infinite. */
+bool ug_check_program(const ug_job *job, const ug_program *program);
+
+#endif
