@@ -4,6 +4,6 @@ list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
 add_library(underglow_compiler STATIC ${sources})
 target_include_directories(underglow_compiler PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(underglow_compiler SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
-target_link_libraries(underglow_compiler PUBLIC underglow_backends underglow_runtime
+target_link_libraries(underglow_compiler PUBLIC underglow_backends underglow_runtime underglow_templates
                       ${LUA_LIBRARIES} cjson PkgConfig::libuv PkgConfig::stb)
 underglow_strict(underglow_compiler)

@@ -16,3 +16,5 @@ if(NOT MSVC)
   add_test(NAME runtime/c99 COMMAND ${CMAKE_C_COMPILER} -std=c99 ${strictly})
   add_test(NAME runtime/c++ COMMAND ${CMAKE_CXX_COMPILER} -std=c++11 -x c++ ${strictly})
 endif()
+
+add_subdirectory(cli)

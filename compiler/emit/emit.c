@@ -165,7 +165,8 @@ static uint32_t emit_value(emitter *e, const ug_node *node) {
         return ug_load_uniform(&e->interface, node, use(e, node->operands[0]));
     if (node->op == UG_OP_TEXTURE_SIZE)
         return emit_texture_size(e, node);
-    return ug_ops[node->op].rule == UG_RULE_SAMPLE ? emit_sample(e, node) : emit_arithmetic(e, node);
+    return ug_ops[node->op].rule == UG_RULE_SAMPLE ? emit_sample(e, node)
+                                                   : emit_arithmetic(e, node);
 }
 
 static void store(emitter *e, uint32_t variable, uint32_t value) {
@@ -229,7 +230,8 @@ static void begin_module(emitter *e, ug_arena *arena, const ug_layout *layout,
     ug_module *module = &e->module;
     e->extended_set = ug_module_id(module);
     e->function = ug_module_id(module);
-    ug_module_write(module, UG_SECTION_CAPABILITIES, SpvOpCapability, UG_WORDS(SpvCapabilityShader));
+    ug_module_write(module, UG_SECTION_CAPABILITIES, SpvOpCapability,
+                    UG_WORDS(SpvCapabilityShader));
     ug_module_write_text(module, UG_SECTION_PREAMBLE, SpvOpExtInstImport, &e->extended_set, 1,
                          "GLSL.std.450", NULL, 0);
     ug_module_write(module, UG_SECTION_PREAMBLE, SpvOpMemoryModel,

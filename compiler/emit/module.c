@@ -75,8 +75,9 @@ uint32_t ug_module_type(ug_module *module, ug_type type) {
     if (*id)
         return *id;
     if (ug_is_matrix(type))
-        *id = ug_module_declare(module, SpvOpTypeMatrix, 0,
-                                (uint32_t[]){ug_module_type(module, ug_vector_of(type, rows)), rows}, 2);
+        *id = ug_module_declare(
+            module, SpvOpTypeMatrix, 0,
+            (uint32_t[]){ug_module_type(module, ug_vector_of(type, rows)), rows}, 2);
     else if (rows > 1)
         *id = ug_module_declare(module, SpvOpTypeVector, 0,
                                 (uint32_t[]){ug_module_type(module, ug_scalar_of(type)), rows}, 2);
@@ -116,7 +117,8 @@ uint32_t ug_module_constant(ug_module *module, ug_type type, const double *value
 
 uint32_t ug_module_variable(ug_module *module, SpvStorageClass storage, uint32_t type,
                             const char *name) {
-    ug_section section = storage == SpvStorageClassFunction ? UG_SECTION_LOCALS : UG_SECTION_GLOBALS;
+    ug_section section =
+        storage == SpvStorageClassFunction ? UG_SECTION_LOCALS : UG_SECTION_GLOBALS;
     uint32_t pointer = ug_module_pointer(module, storage, type);
     uint32_t id = write_result(module, section, SpvOpVariable, pointer, UG_WORDS(storage));
     ug_module_name(module, id, name);

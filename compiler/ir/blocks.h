@@ -8,6 +8,11 @@
 /* The size that OpenGL, OpenGL ES and Vulkan all guarantee. */
 enum { UG_LARGEST_BLOCK = 16384 };
 
+typedef struct ug_declared_block {
+    ug_block block;
+    ug_member *members; /* `block.member_count` of them, by offset. */
+} ug_declared_block;
+
 static inline uint32_t ug_round_up(uint32_t size, uint32_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
 }

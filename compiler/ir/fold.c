@@ -127,7 +127,8 @@ static ug_ref fold_dot(ug_graph *graph, ug_ref vector, ug_ref axis) {
         return ug_apply(graph, UG_OP_MUL, vector, axis, 0);
     uint32_t lane = 0;
     for (uint32_t i = 0; i < ug_rows(known.type); i++) {
-        if (known.op != UG_OP_CONSTANT || (i != lane && known.value[i] != 0 && known.value[lane] != 0))
+        if (known.op != UG_OP_CONSTANT ||
+            (i != lane && known.value[i] != 0 && known.value[lane] != 0))
             return 0;
         lane = known.value[i] != 0 ? i : lane;
     }

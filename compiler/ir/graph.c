@@ -76,7 +76,8 @@ ug_ref ug_graph_add(ug_graph *graph, ug_node node) {
         return *slot;
     if (node.op == UG_OP_CONSTANT)
         node.value = ug_copy(graph->arena, node.value, value_size(&node));
-    node.operands = node.count ? ug_copy(graph->arena, node.operands, node.count * sizeof(ug_ref)) : NULL;
+    node.operands =
+        node.count ? ug_copy(graph->arena, node.operands, node.count * sizeof(ug_ref)) : NULL;
     *slot = ug_graph_size(graph);
     UG_PUSH(graph->arena, &graph->entries,
             (ug_graph_entry){.node = node, .origin = graph->origin, .hash = hash});

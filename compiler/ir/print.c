@@ -49,7 +49,7 @@ static void print_immediate(const ug_unit *unit, const ug_shading *shading, cons
         ug_buffer_print(out, " %s", unit->contract.attributes.items[index].name);
         break;
     case UG_OP_INPUT:
-        ug_buffer_print(out, " %s", (const char *)unit->input_names.keys.items[index].data);
+        ug_buffer_print(out, " %s", (const char *)unit->names.keys.items[index].data);
         break;
     case UG_OP_TERM: ug_buffer_print(out, " %s", shading->terms.items[index].name); break;
     default:
@@ -70,7 +70,8 @@ static void print_location(ug_location where, size_t line_start, ug_buffer *out)
 static void print_node(const ug_unit *unit, const ug_shading *shading, ug_ref ref, ug_buffer *out) {
     const ug_node *node = ug_node_of(shading->graph, ref);
     size_t start = out->size;
-    ug_buffer_print(out, "  %%%-4u %-5s = %s", ref, ug_type_names[node->type], ug_ops[node->op].name);
+    ug_buffer_print(out, "  %%%-4u %-5s = %s", ref, ug_type_names[node->type],
+                    ug_ops[node->op].name);
     print_immediate(unit, shading, node, out);
     for (uint32_t i = 0; i < node->count; i++) {
         ug_buffer_print(out, i ? ", " : " ");

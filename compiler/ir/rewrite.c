@@ -43,13 +43,15 @@ ug_ref ug_rewrite_value(ug_rewrite *rewrite, ug_ref ref) {
         ug_ref next = rewrite->stack.items[rewrite->stack.count - 1];
         const ug_node node = *ug_node_of(from, next);
         ug_ref stand_in = rewrite->forward ? rewrite->forward(rewrite, &node) : 0;
-        if (await_operands(rewrite, stand_in ? &stand_in : node.operands, stand_in ? 1 : node.count))
+        if (await_operands(rewrite, stand_in ? &stand_in : node.operands,
+                           stand_in ? 1 : node.count))
             continue;
         ug_ref copy = stand_in ? ug_copy_of(from, stand_in) : make_copy(rewrite, next, node);
         ug_origin *origin = ug_origin_of(rewrite->to, copy);
         origin->name = origin->name ? origin->name : ug_origin_of(from, next)->name;
         ug_rewrite_set(rewrite, next, copy);
         rewrite->stack.count--;
+        rewrite->visited++;
     }
     return ref ? ug_copy_of(from, ref) : 0;
 }

@@ -15,6 +15,7 @@ typedef struct ug_rewrite {
     ug_ref (*make)(const struct ug_rewrite *rewrite, ug_ref ref, ug_node node);
 
     void *context;
+    uint32_t visited; /* Nodes, so far. */
     UG_ARRAY(ug_ref) stack;
 } ug_rewrite;
 

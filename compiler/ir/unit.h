@@ -3,6 +3,7 @@
 #ifndef UG_UNIT_H
 #define UG_UNIT_H
 
+#include "compiler/ir/blocks.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/recipes.h"
 #include "compiler/support/set.h"
@@ -14,11 +15,6 @@ enum {
 };
 
 /* ---- Declarations --------------------------------------------------------------------------- */
-
-typedef struct ug_declared_block {
-    ug_block block;
-    ug_member *members; /* By offset. */
-} ug_declared_block;
 
 typedef struct ug_declared_parameter {
     ug_member member;    /* With no offset yet. */
@@ -92,8 +88,8 @@ typedef struct ug_shading {
     ug_graph *graph;
     UG_ARRAY(ug_term) terms;
     UG_ARRAY(ug_pass) passes; /* The colour pass is first. */
-    ug_probes fair;           /* Must be the same on every tier. A name is a phrase for a message. */
-    ug_probes views;          /* On request: "surface.normal", "term.fresnel" and so on. */
+    ug_probes fair;  /* Must be the same on every tier. A name is a phrase for a message. */
+    ug_probes views; /* On request: "surface.normal", "term.fresnel" and so on. */
 } ug_shading;
 
 typedef struct ug_default {
@@ -123,7 +119,7 @@ typedef struct ug_unit {
     uint32_t target_versions[UG_TARGET_COUNT]; /* For every target. */
     bool z_up;
     ug_contract contract;
-    ug_set input_names; /* An `input` node's immediate is a number in it. */
+    ug_set names; /* Of values and terms. An `input` node's immediate is a number in it. */
     UG_ARRAY(ug_declared_parameter) parameters;
     UG_ARRAY(ug_declared_texture) textures;
     UG_ARRAY(ug_strip) strips;

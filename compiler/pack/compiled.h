@@ -3,6 +3,7 @@
 #ifndef UG_COMPILED_H
 #define UG_COMPILED_H
 
+#include "compiler/ir/blocks.h"
 #include "compiler/support/diagnostics.h"
 #include "runtime/underglow.h"
 
@@ -18,11 +19,6 @@ typedef struct ug_compiled_variant {
     UG_ARRAY(ug_term_cost) terms;
 } ug_compiled_variant;
 
-typedef struct ug_compiled_block {
-    ug_block block;
-    ug_member *members; /* `block.member_count` of them, by offset. */
-} ug_compiled_block;
-
 typedef struct ug_compiled_texture {
     ug_texture texture;
     ug_bytes pixels; /* Each mip from the largest, and within it each face. Empty if not baked. */
@@ -36,7 +32,7 @@ typedef struct ug_compiled {
     UG_ARRAY(ug_tier) tiers;
     ug_strings passes, options;
     UG_ARRAY(ug_tag) tags;
-    UG_ARRAY(ug_compiled_block) blocks; /* At most 32, as are textures, attributes and options. */
+    UG_ARRAY(ug_declared_block) blocks; /* At most 32, as are textures, attributes and options. */
     UG_ARRAY(ug_compiled_texture) textures;
     UG_ARRAY(ug_attribute) attributes;
     uint32_t parameter_block;

@@ -13,8 +13,8 @@
             read(material, i, &(array).items[i]); \
     } while (0)
 
-static ug_compiled_block read_block(ug_arena *arena, const ug_material *material, uint32_t index) {
-    ug_compiled_block block;
+static ug_declared_block read_block(ug_arena *arena, const ug_material *material, uint32_t index) {
+    ug_declared_block block;
     ug_material_block(material, index, &block.block);
     block.members = UG_NEW(arena, ug_member, block.block.member_count);
     for (uint32_t i = 0; i < block.block.member_count; i++)

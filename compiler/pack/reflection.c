@@ -74,7 +74,7 @@ static void add_default(cJSON *object, const ug_member *member, const uint8_t *b
 }
 
 /* `defaults` is null except for the parameter block. */
-static void add_block(cJSON *array, const ug_compiled_block *block, const uint8_t *defaults) {
+static void add_block(cJSON *array, const ug_declared_block *block, const uint8_t *defaults) {
     cJSON *object = add_named(array, block->block.name, block->block.identifier);
     add_binding(object, block->block.binding);
     ug_json_number(object, "size", block->block.size);

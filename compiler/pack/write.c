@@ -102,7 +102,7 @@ static uint32_t add_blob(writer *w, ug_bytes bytes) {
     return w->address_blobs.items[number];
 }
 
-static void add_block(writer *w, const ug_compiled_block *block) {
+static void add_block(writer *w, const ug_declared_block *block) {
     ug_block row = block->block;
     row.first_member_ = row_count(w, UG_MEMBERS);
     add_row(w, UG_BLOCKS, &row);

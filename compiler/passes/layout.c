@@ -225,7 +225,8 @@ static bool bind_textures(planner *p) {
 static void store_default(uint8_t *block, const ug_member *member, const double *value,
                           uint32_t count) {
     uint32_t rows = ug_rows(member->type);
-    for (uint32_t i = 0; i < ug_components(member->type) * (member->count ? member->count : 1); i++) {
+    for (uint32_t i = 0; i < ug_components(member->type) * (member->count ? member->count : 1);
+         i++) {
         float real = (float)value[i % count];
         uint32_t bits = 0;
         if (ug_scalar_of(member->type) == UG_TYPE_FLOAT)
@@ -233,7 +234,8 @@ static void store_default(uint8_t *block, const ug_member *member, const double 
         else
             bits = (uint32_t)(int64_t)value[i % count];
         for (uint32_t byte = 0; byte < 4; byte++)
-            block[member->offset + i / rows * 16 + i % rows * 4 + byte] = (uint8_t)(bits >> 8 * byte);
+            block[member->offset + i / rows * 16 + i % rows * 4 + byte] =
+                (uint8_t)(bits >> 8 * byte);
     }
 }
 

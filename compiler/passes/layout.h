@@ -31,7 +31,8 @@ typedef enum ug_declaration {
 /* The material must have the declaration. */
 uint32_t ug_place_of(const ug_layout *layout, ug_declaration kind, uint32_t index);
 
-/* A material has what it can read, in any form, and what was declared for it. Null after an error. */
+/* A material has what it can read, in any form, and what was declared for it. Null after an error.
+ */
 ug_layout *ug_lay_out(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
                       ug_diagnostics *diagnostics);
 

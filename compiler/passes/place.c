@@ -179,7 +179,7 @@ static void split(placer *p, const ug_ref *outputs) {
     program->fragment = ug_graph_create(p->job->arena, size);
     ug_ref *received = UG_NEW(p->job->arena, ug_ref, size);
 
-    ug_rewrite vertex = {p->graph, program->vertex, skip_per_vertex, make_for_vertex, p, {0}};
+    ug_rewrite vertex = {p->graph, program->vertex, skip_per_vertex, make_for_vertex, .context = p};
     ug_rewrite_begin(&vertex);
     program->outputs[UG_OUTPUT_POSITION] = ug_rewrite_value(&vertex, outputs[UG_OUTPUT_POSITION]);
     for (ug_ref ref = 1; ref < size; ref++)
@@ -217,7 +217,8 @@ bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_prog
                 .program = program,
                 .identifiers = {.arena = job->arena}};
     for (ug_ref ref = 1; ref < size; ref++)
-        p.of[ref] = (placement){.varies = find_variation(&p, ug_node_of(p.graph, ref)), .group = ref};
+        p.of[ref] =
+            (placement){.varies = find_variation(&p, ug_node_of(p.graph, ref)), .group = ref};
     trace_fragment_needs(&p, variant->outputs);
     weigh_groups(&p);
     split(&p, variant->outputs);

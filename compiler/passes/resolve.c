@@ -41,8 +41,8 @@ static ug_ref sample_ramp(const ug_layout *layout, ug_graph *graph, const ug_nod
         multiply_add(graph, node->operands[1], 1 / height, (row + 0.5) / height),
     };
     const ug_ref operands[] = {ug_construct(graph, UG_TYPE_VEC2, uv, 2), ug_float(graph, 0)};
-    return ug_fold(graph, (ug_node){UG_OP_SAMPLE_LOD, UG_TYPE_VEC4, layout->ramp_texture, 2,
-                                    operands, NULL});
+    return ug_fold(
+        graph, (ug_node){UG_OP_SAMPLE_LOD, UG_TYPE_VEC4, layout->ramp_texture, 2, operands, NULL});
 }
 
 static ug_ref read_parameter(const ug_job *job, ug_graph *graph, ug_node node) {

@@ -101,12 +101,13 @@ void ug_jobs_stop(ug_jobs *jobs) {
     free(jobs);
 }
 
-void ug_jobs_run(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint32_t index),
+bool ug_jobs_try(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint32_t index),
                  void *context) {
     if (!jobs || count < 2) {
-        for (uint32_t i = 0; i < count; i++)
-            work(context, i);
-        return;
+        step next = {&(loop){.work = work, .context = context}, 0};
+        while (next.index < count && ug_guard(run_step, &next))
+            next.index++;
+        return next.index == count;
     }
     uv_mutex_lock(&jobs->lock);
     loop own = {.work = work, .context = context, .count = count, .older = jobs->newest};
@@ -122,6 +123,11 @@ void ug_jobs_run(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint
             uv_cond_wait(&jobs->changed, &jobs->lock);
     }
     uv_mutex_unlock(&jobs->lock);
-    if (own.out_of_memory)
+    return !own.out_of_memory;
+}
+
+void ug_jobs_run(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint32_t index),
+                 void *context) {
+    if (!ug_jobs_try(jobs, count, work, context))
         ug_out_of_memory();
 }

@@ -3,6 +3,7 @@
 #ifndef UG_JOBS_H
 #define UG_JOBS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct ug_jobs ug_jobs;
@@ -15,6 +16,10 @@ void ug_jobs_stop(ug_jobs *jobs);
 /* Calls `work` for each index below `count`, and returns when all have ended. If any ran out of
  * memory, so does the caller, then. */
 void ug_jobs_run(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint32_t index),
+                 void *context);
+
+/* The same, but returns false instead, so that the caller can first reclaim the arenas. */
+bool ug_jobs_try(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint32_t index),
                  void *context);
 
 #endif

@@ -41,13 +41,13 @@ static inline void sample_blocks(ug_arena *arena, ug_compiled *m) {
         int32_t integers[4];
     } defaults = {{1, 0.5F, 0.25F, 0.55F, [4] = 1, [9] = 2, [14] = 3, [20] = 7}, {4, 1}};
     ug_block block = {.name = "frame", .identifier = "Frame", .size = 64, .member_count = 1};
-    UG_PUSH(arena, &m->blocks, (ug_compiled_block){block, frame});
+    UG_PUSH(arena, &m->blocks, (ug_declared_block){block, frame});
     block = (ug_block){.name = "material",
                        .identifier = "Material",
                        .binding = {1, 2, 3},
                        .size = PARAMETER_SIZE,
                        .member_count = UG_COUNT(parameters)};
-    UG_PUSH(arena, &m->blocks, (ug_compiled_block){block, parameters});
+    UG_PUSH(arena, &m->blocks, (ug_declared_block){block, parameters});
     m->parameter_block = 1;
     m->defaults = (ug_bytes){&defaults, sizeof defaults};
 }

@@ -1,0 +1,126 @@
+#include "compiler/driver/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "compiler/support/set.h"
+
+enum { BUCKETS = 4096, CAPACITY = 32 << 20 };
+
+typedef struct entry {
+    struct entry *next;          /* In its bucket. */
+    struct entry *newer, *older; /* By last use, in a ring through the cache's `ends`. */
+    uint64_t hash;
+    size_t key_size, value_size;
+    char *bytes; /* The key, then the value. */
+} entry;
+
+struct ug_cache {
+    uv_mutex_t lock;
+    size_t size;
+    entry ends;
+    entry *buckets[BUCKETS];
+};
+
+ug_cache *ug_cache_create(void) {
+    ug_cache *cache = calloc(1, sizeof *cache);
+    if (!cache || uv_mutex_init(&cache->lock)) {
+        free(cache);
+        return NULL;
+    }
+    cache->ends.newer = cache->ends.older = &cache->ends;
+    return cache;
+}
+
+static void unlink_use(entry *item) {
+    item->newer->older = item->older;
+    item->older->newer = item->newer;
+}
+
+static void link_as_newest(ug_cache *cache, entry *item) {
+    item->newer = &cache->ends;
+    item->older = cache->ends.older;
+    item->newer->older = item->older->newer = item;
+}
+
+static entry **find_link(ug_cache *cache, uint64_t hash, ug_bytes key) {
+    entry **link = &cache->buckets[hash % BUCKETS];
+    while (*link && ((*link)->hash != hash || (*link)->key_size != key.size ||
+                     memcmp((*link)->bytes, key.data, key.size) != 0))
+        link = &(*link)->next;
+    return link;
+}
+
+static void drop_oldest(ug_cache *cache) {
+    entry *oldest = cache->ends.newer;
+    *find_link(cache, oldest->hash, (ug_bytes){oldest->bytes, oldest->key_size}) = oldest->next;
+    cache->ends.newer = oldest->newer;
+    oldest->newer->older = &cache->ends;
+    cache->size -= oldest->key_size + oldest->value_size;
+    free(oldest);
+}
+
+void ug_cache_destroy(ug_cache *cache) {
+    if (!cache)
+        return;
+    while (cache->ends.newer != &cache->ends)
+        drop_oldest(cache);
+    uv_mutex_destroy(&cache->lock);
+    free(cache);
+}
+
+typedef struct copying {
+    ug_arena *arena;
+    ug_bytes bytes;
+} copying;
+
+static void copy_out(void *context) {
+    copying *copy = context;
+    copy->bytes.data = ug_copy(copy->arena, copy->bytes.data, copy->bytes.size);
+}
+
+ug_bytes ug_cache_find(ug_cache *cache, ug_arena *arena, ug_bytes key) {
+    copying copy = {.arena = arena};
+    if (!cache)
+        return copy.bytes;
+    uint64_t hash = ug_hash(0, key.data, key.size);
+    bool had_memory = true;
+    uv_mutex_lock(&cache->lock);
+    entry *found = *find_link(cache, hash, key);
+    if (found) {
+        unlink_use(found);
+        link_as_newest(cache, found);
+        copy.bytes = (ug_bytes){found->bytes + key.size, found->value_size};
+        had_memory = ug_guard(copy_out, &copy);
+    }
+    uv_mutex_unlock(&cache->lock);
+    if (!had_memory)
+        ug_out_of_memory();
+    return copy.bytes;
+}
+
+void ug_cache_store(ug_cache *cache, ug_bytes key, ug_bytes value) {
+    size_t size = key.size + value.size;
+    entry *item = cache && size <= CAPACITY ? malloc(sizeof *item + size) : NULL;
+    if (!item)
+        return;
+    *item = (entry){.hash = ug_hash(0, key.data, key.size),
+                    .key_size = key.size,
+                    .value_size = value.size,
+                    .bytes = (char *)(item + 1)};
+    memcpy(item->bytes, key.data, key.size);
+    memcpy(item->bytes + key.size, value.data, value.size);
+    uv_mutex_lock(&cache->lock);
+    while (cache->size + size > CAPACITY)
+        drop_oldest(cache);
+    entry **link = find_link(cache, item->hash, key);
+    if (*link) {
+        free(item);
+    } else {
+        *link = item;
+        link_as_newest(cache, item);
+        cache->size += size;
+    }
+    uv_mutex_unlock(&cache->lock);
+}

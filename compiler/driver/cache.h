@@ -1,0 +1,13 @@
+/* Results that are costly to make, by the bytes that they are made from. */
+#ifndef UG_CACHE_H
+#define UG_CACHE_H
+
+#include "compiler/driver/driver.h"
+
+/* A copy in `arena`, or no bytes. A null cache holds nothing. */
+ug_bytes ug_cache_find(ug_cache *cache, ug_arena *arena, ug_bytes key);
+
+/* May push out an older result, or keep nothing: the cache's size is bounded. */
+void ug_cache_store(ug_cache *cache, ug_bytes key, ug_bytes value);
+
+#endif

@@ -1,0 +1,135 @@
+/* The whole pipeline: Lua, layout, variants, code, textures. */
+#include "compiler/driver/driver.h"
+
+#include "compiler/driver/stages.h"
+#include "compiler/ir/print.h"
+#include "compiler/lua/load.h"
+#include "compiler/support/names.h"
+
+typedef struct compilation {
+    const char *path;
+    ug_bytes text;
+    const ug_compile_options *options;
+    ug_compile_result *result;
+    ug_unit unit;
+} compilation;
+
+static void describe_material(ug_material_build *build) {
+    ug_arena *arena = &build->arena;
+    const ug_source_material *source = build->material;
+    const ug_layout *layout = build->layout;
+    ug_compiled *compiled = &build->compiled;
+    *compiled = (ug_compiled){.name = source->name,
+                              .class_name = source->class_name,
+                              .domain = source->domain,
+                              .contract = build->unit->contract.hash,
+                              .passes = source->passes,
+                              .options = source->options,
+                              .parameter_block = layout->parameter_block,
+                              .defaults = layout->defaults,
+                              .where = source->where,
+                              .budget_where = source->budget_where};
+    for (uint32_t i = 0; i < UG_TARGET_COUNT; i++)
+        compiled->target_versions[i] =
+            build->targets >> i & 1 ? build->unit->target_versions[i] : 0;
+    for (uint32_t i = 0; i < build->unit->tiers.count; i++)
+        if (build->tiers >> i & 1)
+            UG_PUSH(arena, &compiled->tiers,
+                    (ug_tier){.name = build->unit->tiers.items[i],
+                              .absent = i < source->first_tier,
+                              .budget = source->budgets[i]});
+    for (uint32_t i = 0; i < source->tags.count; i++)
+        UG_PUSH(arena, &compiled->tags, source->tags.items[i]);
+    for (uint32_t i = 0; i < layout->blocks.count; i++)
+        UG_PUSH(arena, &compiled->blocks, layout->blocks.items[i]);
+    for (uint32_t i = 0; i < layout->textures.count; i++)
+        UG_PUSH(arena, &compiled->textures,
+                (ug_compiled_texture){.texture = layout->textures.items[i].texture});
+    for (uint32_t i = 0; i < layout->attributes.count; i++)
+        UG_PUSH(arena, &compiled->attributes, layout->attributes.items[i]);
+}
+
+static void find_tier_costs(const ug_compiled *compiled) {
+    for (uint32_t i = 0; i < compiled->variants.count; i++) {
+        const ug_compiled_variant *variant = &compiled->variants.items[i];
+        ug_cost *most = &compiled->tiers.items[variant->tier].cost;
+        for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+            if (ug_cost_get(&variant->cost, metric) > ug_cost_get(most, metric))
+                ug_cost_set(most, metric, ug_cost_get(&variant->cost, metric));
+    }
+}
+
+static void compile_material(void *context, uint32_t index) {
+    ug_material_build *build = (ug_material_build *)context + index;
+    build->layout = ug_lay_out(&build->arena, build->unit, build->material, &build->diagnostics);
+    if (!build->layout)
+        return;
+    describe_material(build);
+    if (!ug_compile_variants(build))
+        return;
+    find_tier_costs(&build->compiled);
+    if (build->targets && ug_translate_variants(build))
+        ug_bake_textures(build);
+}
+
+/* A bit for each tier to keep, or 0 after an error. */
+static uint32_t choose_tiers(const compilation *c) {
+    const ug_strings *known = &c->unit.tiers;
+    uint32_t chosen = c->options->tiers.count ? 0 : (1U << known->count) - 1;
+    for (uint32_t i = 0; i < c->options->tiers.count; i++) {
+        const char *name = c->options->tiers.items[i];
+        int index = ug_strings_find(known, name);
+        if (index < 0)
+            return ug_report(&c->result->diagnostics, UG_ERROR, (ug_location){0},
+                             "unknown tier '%s'%s", name,
+                             ug_suggest(&c->result->arena, name, known->items, known->count));
+        chosen |= 1U << index;
+    }
+    return chosen;
+}
+
+static void collect(ug_compile_result *result, const ug_material_build *build) {
+    ug_diagnostics_merge(&result->diagnostics, &build->diagnostics);
+    for (uint32_t i = 0; i < build->dependencies.count; i++)
+        if (ug_strings_find(&result->dependencies, build->dependencies.items[i]) < 0)
+            UG_PUSH(&result->arena, &result->dependencies, build->dependencies.items[i]);
+    if (!build->diagnostics.error_count)
+        UG_PUSH(&result->arena, &result->materials, build->compiled);
+}
+
+static void compile_unit(void *context) {
+    compilation *c = context;
+    const ug_compile_options *options = c->options;
+    ug_compile_result *result = c->result;
+    const ug_load_desc desc = {.path = c->path, .text = c->text, .project = options->project};
+    if (!ug_load(&result->arena, &desc, &c->unit, &result->dependencies, &result->diagnostics))
+        return;
+    uint32_t tiers = choose_tiers(c);
+    uint32_t count = tiers ? c->unit.materials.count : 0;
+    uint32_t targets = options->targets ? options->targets : c->unit.targets;
+    targets = options->count_only ? 0 : targets & ~(1U << UG_TARGET_NONE);
+
+    ug_buffer ir = {.arena = &result->arena};
+    for (uint32_t i = 0; options->print_ir && i < count; i++)
+        ug_print_material(&c->unit, &c->unit.materials.items[i], &ir);
+    result->ir = ug_buffer_text(&ir);
+
+    ug_material_build *builds = UG_NEW(&result->arena, ug_material_build, count);
+    for (uint32_t i = 0; i < count; i++)
+        builds[i] = (ug_material_build){options, &c->unit, &c->unit.materials.items[i],
+                                        tiers,   targets,  .diagnostics.arena = &builds[i].arena};
+    result->out_of_memory = !ug_jobs_try(options->jobs, count, compile_material, builds);
+    for (uint32_t i = 0; i < count; i++)
+        ug_arena_adopt(&result->arena, &builds[i].arena);
+    for (uint32_t i = 0; i < count && !result->out_of_memory; i++)
+        collect(result, &builds[i]);
+}
+
+bool ug_compile_file(const char *path, ug_bytes text, const ug_compile_options *options,
+                     ug_compile_result *result) {
+    *result = (ug_compile_result){.diagnostics.arena = &result->arena};
+    compilation c = {path, text, options, result, .unit = {0}};
+    if (!ug_guard(compile_unit, &c))
+        result->out_of_memory = true;
+    return !result->out_of_memory && !result->diagnostics.error_count;
+}

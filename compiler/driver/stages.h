@@ -1,0 +1,36 @@
+/* The steps that driver.c takes each material through. */
+#ifndef UG_STAGES_H
+#define UG_STAGES_H
+
+#include "compiler/driver/driver.h"
+#include "compiler/passes/passes.h"
+
+/* One material on its way from source to code. */
+typedef struct ug_material_build {
+    const ug_compile_options *options;
+    const ug_unit *unit;
+    const ug_source_material *material;
+    uint32_t tiers;   /* Bit t: the unit's tier t is kept. */
+    uint32_t targets; /* Bit t: ug_target t gets code. */
+    ug_arena arena;
+    ug_diagnostics diagnostics;
+    const ug_layout *layout;
+    ug_compiled compiled;
+    ug_strings dependencies;
+} ug_material_build;
+
+/* Without it, the fragment stage is empty, costs nothing and exists only for OpenGL. */
+static inline bool ug_needs_fragment(const ug_compiled_variant *variant) {
+    return variant->state.color_write || variant->state.discards;
+}
+
+/* Resolves, checks, places, emits and counts each variant. Until they are translated, variants
+ * hold SPIR-V for both stages, whatever the targets. */
+bool ug_compile_variants(ug_material_build *build);
+
+/* Validates each distinct module, and gives every variant its code for each target. */
+bool ug_translate_variants(ug_material_build *build);
+
+bool ug_bake_textures(ug_material_build *build);
+
+#endif

@@ -1,0 +1,201 @@
+/* SPIR-V to every target. It is most of a build's time, so each distinct module is done once. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/backends.h"
+#include "compiler/driver/cache.h"
+#include "compiler/driver/stages.h"
+#include "compiler/support/names.h"
+
+/* One module for one target. For SPIR-V, the work is to validate it. */
+typedef struct task {
+    ug_target target;
+    ug_translation translation;
+    ug_bytes key, code;
+    ug_backend_result result;
+} task;
+
+typedef struct translator {
+    ug_material_build *build;
+    ug_translation bindings;
+    ug_set modules;
+    task *tasks; /* By module, then target. */
+    UG_ARRAY(task *) pending;
+} translator;
+
+static ug_translation list_bindings(ug_arena *arena, const ug_layout *layout) {
+    ug_slot *slots = UG_NEW(arena, ug_slot, layout->blocks.count + layout->textures.count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < layout->blocks.count; i++) {
+        ug_binding at = layout->blocks.items[i].block.binding;
+        slots[count++] = (ug_slot){at.set, at.binding, at.slot};
+    }
+    for (uint32_t i = 0; i < layout->textures.count; i++) {
+        ug_binding at = layout->textures.items[i].texture.binding;
+        slots[count++] = (ug_slot){at.set, at.binding, at.slot};
+    }
+    ug_semantic *semantics = UG_NEW(arena, ug_semantic, layout->attributes.count);
+    for (uint32_t i = 0; i < layout->attributes.count; i++)
+        semantics[i] = (ug_semantic){layout->attributes.items[i].location,
+                                     layout->attributes.items[i].semantic};
+    return (ug_translation){.slots = slots,
+                            .slot_count = count,
+                            .semantics = semantics,
+                            .semantic_count = layout->attributes.count};
+}
+
+/* All that the code depends on. The contract fixes the slots of blocks and the semantics. */
+static ug_bytes make_key(const translator *t, const task *work, uint32_t textures) {
+    ug_buffer key = {.arena = &t->build->arena};
+    const uint64_t traits[] = {work->target, work->translation.version,
+                               t->build->unit->contract.hash};
+    ug_buffer_append(&key, traits, sizeof traits);
+    ug_buffer_append(&key, work->translation.spirv.words, work->translation.spirv.count * 4);
+    for (uint32_t i = 0; i < t->build->layout->textures.count; i++)
+        if (textures >> i & 1)
+            ug_buffer_append(&key, &t->build->layout->textures.items[i].texture.binding,
+                             sizeof(ug_binding));
+    return (ug_bytes){key.data, key.size};
+}
+
+/* OpenGL cannot link a program without a fragment stage; the other APIs can. */
+static bool has_stage(const ug_compiled_variant *variant, ug_target target, ug_stage stage) {
+    return stage == UG_VERTEX || ug_needs_fragment(variant) || target == UG_TARGET_GLSL ||
+           target == UG_TARGET_ESSL;
+}
+
+static task *task_of(const translator *t, ug_bytes module, ug_target target) {
+    return &t->tasks[ug_set_find(&t->modules, module.data, module.size) * UG_TARGET_COUNT +
+                     (int)target];
+}
+
+static void plan(translator *t, const ug_compiled_variant *variant, ug_stage stage) {
+    ug_material_build *build = t->build;
+    ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
+    task *tasks = task_of(t, module, UG_TARGET_NONE);
+    for (ug_target target = UG_TARGET_MSL; target >= UG_TARGET_SPIRV;
+         target--) { /* Slowest first. */
+        task *work = &tasks[target];
+        bool wanted = build->targets >> target & 1 || target == UG_TARGET_SPIRV;
+        if (work->target || !wanted || !has_stage(variant, target, stage))
+            continue;
+        *work = (task){.target = target, .translation = t->bindings};
+        work->translation.spirv = (ug_spirv){module.data, module.size / 4};
+        work->translation.version = build->unit->target_versions[target];
+        work->key = make_key(t, work, variant->textures);
+        work->code = ug_cache_find(build->options->cache, &build->arena, work->key);
+        if (!work->code.data)
+            UG_PUSH(&build->arena, &t->pending, work);
+    }
+}
+
+static void run_task(void *context, uint32_t index) {
+    const translator *t = context;
+    task *work = t->pending.items[index];
+    switch (work->target) {
+    case UG_TARGET_GLSL: work->result = ug_translate_glsl(&work->translation); break;
+    case UG_TARGET_ESSL: work->result = ug_translate_essl(&work->translation); break;
+    case UG_TARGET_HLSL: work->result = ug_translate_hlsl(&work->translation); break;
+    case UG_TARGET_MSL: work->result = ug_translate_msl(&work->translation); break;
+    default: work->result = ug_validate_spirv(work->translation.spirv);
+    }
+    const char *text = work->result.text ? work->result.text : "";
+    work->code = (ug_bytes){text, strlen(text)};
+    if (work->result.ok)
+        ug_cache_store(t->build->options->cache, work->key, work->code);
+}
+
+static bool report_failure(ug_material_build *build, ug_target target, const char *reason) {
+    return ug_report(&build->diagnostics, UG_ERROR, build->material->where,
+                     "internal error: the %s code of '%s' was refused: %s", ug_target_names[target],
+                     build->material->name, reason);
+}
+
+static void collect_results(void *context) {
+    const translator *t = context;
+    for (uint32_t i = 0; i < t->pending.count; i++) {
+        task *work = t->pending.items[i];
+        work->code.data = ug_copy(&t->build->arena, work->code.data, work->code.size);
+        if (!work->result.ok && !t->build->diagnostics.error_count)
+            report_failure(t->build, work->target, work->code.data);
+    }
+}
+
+static void give_code(const translator *t, ug_compiled_variant *variant, ug_stage stage) {
+    ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
+    const task *tasks = task_of(t, module, UG_TARGET_NONE);
+    for (ug_target target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
+        bool wanted = t->build->targets >> target & 1 && has_stage(variant, target, stage);
+        ug_bytes code = target == UG_TARGET_SPIRV ? module : tasks[target].code;
+        variant->code[target][stage] = wanted ? code : (ug_bytes){0};
+    }
+}
+
+/* ---- glslang's opinion of the text ---------------------------------------------------------- */
+
+typedef struct pair {
+    const char *vertex, *fragment;
+    uintptr_t target;
+} pair;
+
+typedef struct checker {
+    ug_set pairs;
+    char (*failures)[1024];
+} checker;
+
+static void check_pair(void *context, uint32_t index) {
+    const checker *c = context;
+    const pair *p = c->pairs.keys.items[index].data;
+    ug_backend_result result = p->target == UG_TARGET_HLSL
+                                   ? ug_validate_hlsl(p->vertex, p->fragment)
+                                   : ug_validate_glsl(p->vertex, p->fragment);
+    if (!result.ok)
+        strncpy(c->failures[index], result.text ? result.text : "?", sizeof *c->failures - 1);
+    free(result.text);
+}
+
+static bool validate_text(ug_material_build *build) {
+    checker c = {.pairs.arena = &build->arena};
+    for (uint32_t i = 0; i < build->compiled.variants.count; i++) {
+        for (ug_target target = UG_TARGET_GLSL; target <= UG_TARGET_HLSL; target++) {
+            const ug_bytes *code = build->compiled.variants.items[i].code[target];
+            if (code[UG_VERTEX].data)
+                ug_set_add(&c.pairs, &(pair){code[UG_VERTEX].data, code[UG_FRAGMENT].data, target},
+                           sizeof(pair));
+        }
+    }
+    c.failures = ug_alloc(&build->arena, c.pairs.keys.count, sizeof *c.failures);
+    ug_jobs_run(build->options->jobs, c.pairs.keys.count, check_pair, &c);
+    for (uint32_t i = 0; i < c.pairs.keys.count; i++)
+        if (c.failures[i][0])
+            return report_failure(build,
+                                  (ug_target)((const pair *)c.pairs.keys.items[i].data)->target,
+                                  c.failures[i]);
+    return true;
+}
+
+bool ug_translate_variants(ug_material_build *build) {
+    translator t = {.build = build,
+                    .bindings = list_bindings(&build->arena, build->layout),
+                    .modules.arena = &build->arena};
+    ug_compiled_variant *variants = build->compiled.variants.items;
+    uint32_t count = build->compiled.variants.count * UG_STAGE_COUNT;
+    for (uint32_t i = 0; i < count; i++) {
+        ug_bytes module = variants[i / 2].code[UG_TARGET_SPIRV][i % 2];
+        ug_set_add(&t.modules, module.data, module.size);
+    }
+    t.tasks = UG_NEW(&build->arena, task, (size_t)t.modules.keys.count * UG_TARGET_COUNT);
+    for (uint32_t i = 0; i < count; i++)
+        plan(&t, &variants[i / 2], (ug_stage)(i % 2));
+
+    ug_jobs_run(build->options->jobs, t.pending.count, run_task, &t);
+    bool had_memory = ug_guard(collect_results, &t);
+    for (uint32_t i = 0; i < t.pending.count; i++)
+        free(t.pending.items[i]->result.text);
+    if (!had_memory)
+        ug_out_of_memory();
+
+    for (uint32_t i = 0; i < count; i++)
+        give_code(&t, &variants[i / 2], (ug_stage)(i % 2));
+    return !build->diagnostics.error_count && (!build->options->validate || validate_text(build));
+}

@@ -1,0 +1,150 @@
+/* The middle of the pipeline: a shading becomes the SPIR-V and the cost of each of its variants. */
+#include <stdlib.h>
+
+#include "backends/backends.h"
+#include "compiler/driver/stages.h"
+#include "compiler/emit/emit.h"
+
+/* What one shading leaves. Its scratch memory goes back as soon as it is done. */
+typedef struct shading_work {
+    const ug_material_build *build;
+    const ug_shading *shading;
+    ug_arena scratch, kept;
+    ug_diagnostics diagnostics;
+    UG_ARRAY(ug_compiled_variant) variants;
+} shading_work;
+
+static uint32_t count_bits(uint32_t bits) {
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1)
+        count++;
+    return count;
+}
+
+/* A row for each term, then "shared" and "base". */
+static void list_terms(shading_work *work, const uint8_t *forms, ug_compiled_variant *variant) {
+    for (uint32_t i = 0; i < work->shading->terms.count; i++) {
+        const ug_term *term = &work->shading->terms.items[i];
+        UG_PUSH(&work->kept, &variant->terms,
+                (ug_term_cost){.name = term->name, .form = term->forms.items[forms[i]]});
+    }
+    UG_PUSH(&work->kept, &variant->terms, (ug_term_cost){.name = "shared", .form = ""});
+    UG_PUSH(&work->kept, &variant->terms, (ug_term_cost){.name = "base", .form = ""});
+}
+
+static ug_term_cost *row_of(const ug_compiled_variant *variant, uint32_t owner) {
+    if (owner >= UG_OWNER_TERM)
+        return &variant->terms.items[owner - UG_OWNER_TERM];
+    return &variant->terms.items[variant->terms.count - (owner == UG_OWNER_SHARED ? 2 : 1)];
+}
+
+static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
+                      const ug_graph *graph, ug_emitted emitted, bool counted) {
+    if (work->build->targets)
+        variant->code[UG_TARGET_SPIRV][stage] = (ug_bytes){
+            ug_copy(&work->kept, emitted.spirv.data, emitted.spirv.size), emitted.spirv.size};
+    if (!counted)
+        return;
+    uint32_t *slots = UG_NEW(&work->scratch, uint32_t, emitted.id_count);
+    ug_counts counts;
+    if (!ug_count((ug_spirv){emitted.spirv.data, emitted.spirv.size / 4}, &counts, slots))
+        ug_out_of_memory();
+    for (uint32_t id = 0; id < emitted.id_count; id++) {
+        ug_term_cost *row = row_of(variant, ug_origin_of(graph, emitted.node_of_id[id])->owner);
+        *(stage == UG_VERTEX ? &row->vertex_instructions : &row->instructions) += slots[id];
+    }
+    variant->blocks |= emitted.blocks;
+    variant->textures |= emitted.textures;
+    variant->attributes |= emitted.attributes;
+    variant->cost.samples += counts.samples;
+    variant->cost.textures = count_bits(variant->textures);
+    if (stage == UG_VERTEX) {
+        variant->cost.vertex_instructions = counts.slots;
+    } else {
+        variant->cost.instructions = counts.slots;
+        variant->cost.scalar_ops = counts.scalar_ops;
+    }
+}
+
+static bool compile_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
+                            const ug_pass *pass) {
+    ug_variant_graph graph = ug_isolate_variant(job, tier, pass->outputs);
+    ug_program program;
+    if (!ug_place_stages(job, &graph, &program) || !ug_check_program(job, &program))
+        return false;
+
+    ug_compiled_variant variant = {.tier =
+                                       count_bits(work->build->tiers & ((1U << tier->tier) - 1)),
+                                   .pass = pass->index,
+                                   .options = work->shading->options,
+                                   .options_read = work->shading->options_read,
+                                   .state = pass->state};
+    variant.state.discards = program.outputs[UG_OUTPUT_DISCARD] != 0;
+    for (uint32_t i = 0; i < program.varyings.count; i++)
+        variant.cost.varyings += ug_rows(program.varyings.items[i].type);
+    list_terms(work, tier->forms, &variant);
+    add_stage(work, &variant, UG_VERTEX, program.vertex,
+              ug_emit_vertex(job->arena, job->layout, &program), true);
+    add_stage(work, &variant, UG_FRAGMENT, program.fragment,
+              ug_emit_fragment(job->arena, job->layout, &program), ug_needs_fragment(&variant));
+    UG_PUSH(&work->kept, &work->variants, variant);
+    return true;
+}
+
+static void compile_shading(void *context, uint32_t index) {
+    shading_work *work = (shading_work *)context + index;
+    const ug_material_build *build = work->build;
+    const ug_job job = {&work->scratch,  &work->diagnostics, build->unit,
+                        build->material, build->layout,      work->shading};
+
+    /* Fairness is judged on every tier, kept or not. */
+    ug_resolution tiers[UG_MOST_TIERS];
+    uint32_t count = 0;
+    ug_graph *graph = ug_graph_create(job.arena, ug_graph_size(job.shading->graph));
+    for (uint32_t tier = job.material->first_tier; tier < job.unit->tiers.count; tier++)
+        tiers[count++] = ug_resolve_tier(&job, graph, tier, ug_choose_forms(&job, tier));
+    bool fine = ug_check_fairness(&job, tiers, count);
+
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t pass = 0; pass < job.shading->passes.count; pass++)
+            if (fine && build->tiers >> tiers[i].tier & 1)
+                fine = compile_variant(work, &job, &tiers[i], &job.shading->passes.items[pass]);
+    ug_arena_free(&work->scratch);
+}
+
+static int compare_variants(const void *left, const void *right) {
+    const ug_compiled_variant *a = left;
+    const ug_compiled_variant *b = right;
+    if (a->tier != b->tier)
+        return a->tier < b->tier ? -1 : 1;
+    if (a->pass != b->pass)
+        return a->pass < b->pass ? -1 : 1;
+    return (a->options > b->options) - (a->options < b->options);
+}
+
+bool ug_compile_variants(ug_material_build *build) {
+    uint32_t count = build->material->shadings.count;
+    shading_work *works = UG_NEW(&build->arena, shading_work, count);
+    for (uint32_t i = 0; i < count; i++)
+        works[i] = (shading_work){.build = build,
+                                  .shading = &build->material->shadings.items[i],
+                                  .diagnostics.arena = &works[i].kept};
+    bool had_memory = ug_jobs_try(build->options->jobs, count, compile_shading, works);
+    for (uint32_t i = 0; i < count; i++) {
+        ug_arena_free(&works[i].scratch);
+        ug_arena_adopt(&build->arena, &works[i].kept);
+    }
+    if (!had_memory)
+        ug_out_of_memory();
+
+    ug_compiled *compiled = &build->compiled;
+    for (uint32_t i = 0; i < count && !build->diagnostics.error_count; i++) {
+        ug_diagnostics_merge(&build->diagnostics, &works[i].diagnostics);
+        for (uint32_t v = 0; v < works[i].variants.count; v++)
+            UG_PUSH(&build->arena, &compiled->variants, works[i].variants.items[v]);
+    }
+    if (compiled->variants.count)
+        qsort(compiled->variants.items, compiled->variants.count, sizeof(ug_compiled_variant),
+              compare_variants);
+    return !build->diagnostics.error_count;
+}

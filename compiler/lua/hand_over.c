@@ -1,0 +1,253 @@
+/* Takes the materials that a run returns out of Lua and into the unit. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/ir/rewrite.h"
+#include "compiler/lua/run.h"
+#include "compiler/support/names.h"
+
+enum { MOST_KEPT_NODES = 2000000, MOST_VARIANTS = 100000 };
+
+/* ---- One shading ---------------------------------------------------------------------------- */
+
+static void rewrite_shading(ug_shading *shading, ug_rewrite *rewrite) {
+    ug_rewrite_begin(rewrite);
+    for (uint32_t i = 0; i < shading->passes.count; i++)
+        for (ug_ref *output = shading->passes.items[i].outputs, *end = output + UG_OUTPUT_COUNT;
+             output < end; output++)
+            *output = ug_rewrite_value(rewrite, *output);
+    for (uint32_t i = 0; i < shading->fair.count; i++)
+        shading->fair.items[i].value = ug_rewrite_value(rewrite, shading->fair.items[i].value);
+    for (uint32_t i = 0; i < shading->views.count; i++)
+        shading->views.items[i].value = ug_rewrite_value(rewrite, shading->views.items[i].value);
+    shading->graph = rewrite->to;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+typedef UG_ARRAY(uint32_t) numbers;
+
+/* The run's terms that a graph has, in the order that they were made. */
+static numbers find_terms(ug_arena *arena, const ug_graph *graph) {
+    numbers terms = {0};
+    ug_set seen = {.arena = arena};
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++) {
+        const ug_node *node = ug_node_of(graph, ref);
+        if (node->op == UG_OP_TERM &&
+            ug_set_add(&seen, &node->immediate, sizeof node->immediate) == terms.count)
+            UG_PUSH(arena, &terms, node->immediate);
+    }
+    if (terms.count)
+        qsort(terms.items, terms.count, sizeof *terms.items, compare_numbers);
+    return terms;
+}
+
+static ug_ref renumber_term(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
+    const numbers *terms = rewrite->context;
+    (void)ref;
+    if (node.op == UG_OP_TERM) {
+        const uint32_t *found = bsearch(&node.immediate, terms->items, terms->count,
+                                        sizeof *terms->items, compare_numbers);
+        node.immediate = (uint32_t)(found - terms->items);
+    }
+    return ug_graph_add(rewrite->to, node);
+}
+
+/* A term without a name is called after its kind: "specular", then "specular_2". */
+static void name_terms(ug_run *run, ug_shading *shading) {
+    ug_loader *loader = run->loader;
+    ug_set taken = {.arena = &run->arena};
+    ug_set kinds = {.arena = &run->arena};
+    numbers repeats = {0};
+    ug_set_add(&taken, "base", strlen("base"));
+    ug_set_add(&taken, "shared", strlen("shared"));
+    for (uint32_t i = 0; i < shading->terms.count; i++) {
+        const ug_term *term = &shading->terms.items[i];
+        uint32_t next = taken.keys.count;
+        if (term->name && ug_set_add(&taken, term->name, strlen(term->name)) != next)
+            ug_report(loader->diagnostics, UG_ERROR, term->where,
+                      "the name '%s' already labels another row of this material's costs",
+                      term->name);
+    }
+    for (uint32_t i = 0; i < shading->terms.count; i++) {
+        ug_term *term = &shading->terms.items[i];
+        uint32_t kind = ug_set_add(&kinds, term->kind, strlen(term->kind));
+        if (kind == repeats.count)
+            UG_PUSH(&run->arena, &repeats, 0);
+        for (uint32_t next = taken.keys.count; !term->name;) {
+            uint32_t number = ++repeats.items[kind];
+            const char *name = number == 1
+                                   ? term->kind
+                                   : ug_format_string(loader->arena, "%s_%u", term->kind, number);
+            term->name = ug_set_add(&taken, name, strlen(name)) == next ? name : NULL;
+        }
+    }
+}
+
+/* Gives the shading a graph and terms of its own, which outlive the run. */
+static void extract(lua_State *L, ug_shading *shading) {
+    ug_run *run = ug_run_of(L);
+    ug_loader *loader = run->loader;
+    rewrite_shading(shading,
+                    &(ug_rewrite){.from = run->graph, .to = ug_graph_create(&run->arena, 255)});
+    uint32_t size = ug_graph_size(shading->graph);
+    loader->kept_nodes += size;
+    loader->kept_variants += shading->passes.count * loader->unit->tiers.count;
+    if (loader->kept_nodes > MOST_KEPT_NODES)
+        ug_sandbox_stop(L, "the file's materials, over all their options, have more than the "
+                           "limit of 2000000 nodes");
+    if (loader->kept_variants > MOST_VARIANTS)
+        ug_sandbox_stop(L, "the file has more than the limit of 100000 variants");
+    numbers terms = find_terms(&run->arena, shading->graph);
+    for (uint32_t i = 0; i < terms.count; i++)
+        UG_PUSH(loader->arena, &shading->terms, run->terms.items[terms.items[i]]);
+    rewrite_shading(shading, &(ug_rewrite){shading->graph, ug_graph_create(loader->arena, size),
+                                           .make = renumber_term, .context = &terms});
+    name_terms(run, shading);
+}
+
+/* { name, position, discard, colors, blend, cull, depth_test, depth_write } */
+static ug_pass read_pass(lua_State *L, ug_source_material *material) {
+    ug_arena *arena = ug_run_of(L)->loader->arena;
+    if (ug_strings_find(&material->passes, ug_field_string(L, "name")) < 0)
+        UG_PUSH(arena, &material->passes, ug_field_text(L, "name"));
+    ug_pass pass = {.index =
+                        (uint32_t)ug_strings_find(&material->passes, ug_field_string(L, "name")),
+                    .state = {.blend = (ug_blend)ug_field_name(L, "blend", ug_blend_names),
+                              .cull = (ug_cull)ug_field_name(L, "cull", ug_cull_names),
+                              .depth_test = ug_field_flag(L, "depth_test"),
+                              .depth_write = ug_field_flag(L, "depth_write")}};
+    pass.outputs[UG_OUTPUT_POSITION] = ug_field_value(L, "position");
+    pass.outputs[UG_OUTPUT_DISCARD] = ug_field_value(L, "discard");
+    for (int i = 0; ug_field_item(L, "colors", i); i++) {
+        luaL_argcheck(L, i < UG_MOST_COLORS, 1, "too many colours");
+        pass.outputs[UG_OUTPUT_COLOR + i] = ug_check_value(L, -1);
+        pass.state.color_write = true;
+    }
+    return pass;
+}
+
+static ug_probes read_probes(lua_State *L, const char *key) {
+    ug_probes probes = {0};
+    for (int i = 0; ug_field_item(L, key, i); i++)
+        UG_PUSH(ug_run_of(L)->loader->arena, &probes,
+                (ug_probe){ug_field_text(L, "name"), ug_field_value(L, "value"),
+                           ug_field_location(L, "where")});
+    return probes;
+}
+
+/* { usage = { { name, on }, ... }, instanced, passes, fair, views } */
+static void read_shading(lua_State *L, ug_source_material *material) {
+    ug_run *run = ug_run_of(L);
+    ug_shading shading = {.options = run->choice.values,
+                          .options_read = run->choice.read,
+                          .instanced = ug_field_flag(L, "instanced"),
+                          .fair = read_probes(L, "fair"),
+                          .views = read_probes(L, "views")};
+    for (int i = 0; ug_field_item(L, "usage", i); i++) {
+        uint32_t bit = ug_option_bit(L, ug_field_string(L, "name"));
+        shading.options_read |= bit;
+        shading.options |= ug_field_flag(L, "on") ? bit : 0;
+    }
+    for (int i = 0; ug_field_item(L, "passes", i); i++)
+        UG_PUSH(run->loader->arena, &shading.passes, read_pass(L, material));
+    extract(L, &shading);
+    UG_PUSH(run->loader->arena, &material->shadings, shading);
+}
+
+/* ---- One material --------------------------------------------------------------------------- */
+
+static uint64_t hash_text(uint64_t seed, const char *text) {
+    return ug_hash(seed, text, strlen(text));
+}
+
+static ug_tag read_tag(lua_State *L) {
+    ug_tag tag = {ug_field_text(L, "name"), UG_TAG_NUMBER, 0, ug_field_text(L, "value")};
+    int type = lua_getfield(L, -1, "value");
+    if (type == LUA_TNUMBER)
+        tag.number = lua_tonumber(L, -1);
+    else
+        tag.type = type == LUA_TSTRING ? UG_TAG_STRING : UG_TAG_BOOLEAN;
+    if (type == LUA_TBOOLEAN)
+        tag.number = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return tag;
+}
+
+/* Reads all that does not depend on options, and returns a hash of it. */
+static uint64_t read_header(lua_State *L, ug_source_material *material) {
+    ug_arena *arena = ug_run_of(L)->loader->arena;
+    *material =
+        (ug_source_material){.name = ug_field_text(L, "name"),
+                             .class_name = ug_field_text(L, "class"),
+                             .domain = (ug_domain)ug_field_name(L, "domain", ug_domain_names),
+                             .where = ug_field_location(L, "where"),
+                             .budget_where = ug_field_location(L, "budget_where"),
+                             .first_tier = ug_field_count(L, "first_tier")};
+    memset(material->budgets, 0xff, sizeof material->budgets); /* UG_UNLIMITED */
+    for (int tier = 0; ug_field_item(L, "budgets", tier); tier++)
+        for (int i = 0; i < UG_METRIC_COUNT; i++)
+            if (tier < UG_MOST_TIERS && ug_field_flag(L, ug_metric_names[i]))
+                ug_cost_set(&material->budgets[tier], i, ug_field_count(L, ug_metric_names[i]));
+    uint64_t hash = ug_hash(material->first_tier << 8 | material->domain, material->budgets,
+                            sizeof material->budgets);
+    for (int i = 0; ug_field_item(L, "tags", i); i++) {
+        ug_tag tag = read_tag(L);
+        hash =
+            ug_hash(hash_text(hash_text(hash, tag.name), tag.string), &tag.number, sizeof(double));
+        UG_PUSH(arena, &material->tags, tag);
+    }
+    for (int i = 0; ug_field_item(L, "defaults", i); i++) {
+        ug_default given = {.name = ug_field_text(L, "name"),
+                            .where = ug_field_location(L, "where")};
+        const double *value = ug_field_numbers(L, "value", &given.count);
+        given.value = ug_copy(arena, value, given.count * sizeof *value);
+        hash = ug_hash(hash_text(hash, given.name), value, given.count * sizeof *value);
+        UG_PUSH(arena, &material->defaults, given);
+    }
+    return hash_text(hash_text(hash, material->name), material->class_name);
+}
+
+/* The declarations that the file made on the way to this material. */
+static void take_declarations(ug_run *run, ug_source_material *material, uint32_t end) {
+    for (; run->declared_taken < end && run->declared_taken < run->declared.count;) {
+        ug_declared what = run->declared.items[run->declared_taken++];
+        if (what.kind == UG_PARAMETER_DECLARED)
+            UG_PUSH(run->loader->arena, &material->parameters, what.index);
+        else
+            UG_PUSH(run->loader->arena, &material->textures, what.index);
+    }
+}
+
+/* ir.hand_over { name, class, domain, where, budget_where, budgets, first_tier, tags, defaults,
+ * declared, shadings, last } */
+static int hand_over(lua_State *L) {
+    ug_run *run = ug_run_of(L);
+    ug_loader *loader = run->loader;
+    ug_unit *unit = loader->unit;
+    ug_source_material header;
+    uint64_t hash = read_header(L, &header);
+    uint32_t index = run->materials_taken++;
+    bool last = ug_field_flag(L, "last");
+    if (!loader->run_index) {
+        UG_PUSH(loader->arena, &unit->materials, header);
+        UG_PUSH(loader->arena, &loader->material_hashes, hash);
+    } else if (index >= unit->materials.count || last != (index + 1 == unit->materials.count) ||
+               hash != loader->material_hashes.items[index]) {
+        return luaL_error(L, "an option cannot change which materials a file returns, nor their "
+                             "name, class, domain, budget, from, tags or defaults");
+    }
+    ug_source_material *material = &unit->materials.items[index];
+    take_declarations(run, material, last ? UINT32_MAX : ug_field_count(L, "declared"));
+    for (int i = 0; ug_field_item(L, "shadings", i); i++)
+        read_shading(L, material);
+    return 0;
+}
+
+void ug_open_hand_over(lua_State *L) {
+    lua_pushcfunction(L, hand_over);
+    lua_setfield(L, -2, "hand_over");
+}

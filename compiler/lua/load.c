@@ -1,0 +1,153 @@
+#include <string.h>
+
+#include "compiler/lua/run.h"
+#include "compiler/support/files.h"
+
+enum { MOST_RUNS = 1024 };
+
+uint32_t ug_option_bit(lua_State *L, const char *name) {
+    ug_loader *loader = ug_run_of(L)->loader;
+    if (ug_strings_find(&loader->options, name) < 0) {
+        if (loader->options.count == UG_MOST_RESOURCES)
+            ug_sandbox_stop(L, "the file has more than the limit of 32 options");
+        UG_PUSH(loader->arena, &loader->options, ug_copy_string(loader->arena, name));
+    }
+    return 1U << ug_strings_find(&loader->options, name);
+}
+
+/* ir.option(name). An option that this run has not settled is off, and gets a run with it on. */
+static int option(lua_State *L) {
+    ug_run *run = ug_run_of(L);
+    ug_loader *loader = run->loader;
+    uint32_t bit = ug_option_bit(L, luaL_checkstring(L, 1));
+    if (!(run->choice.read & bit)) {
+        if (loader->choices.count == MOST_RUNS)
+            ug_sandbox_stop(L, "the file's options have more than the limit of 1024 combinations");
+        run->choice.read |= bit;
+        UG_PUSH(loader->arena, &loader->choices,
+                (ug_option_choice){run->choice.read, run->choice.values | bit});
+    }
+    lua_pushboolean(L, (run->choice.values & bit) != 0);
+    return 1;
+}
+
+/* Calls the first template with `ir`, the file's name and whether there is a project. */
+static int boot(lua_State *L) {
+    const ug_loader *loader = ug_run_of(L)->loader;
+    ug_push_template(L, "language/boot");
+    lua_createtable(L, 0, 64);
+    ug_open_locations(L);
+    ug_open_values(L);
+    ug_open_nodes(L);
+    ug_open_declarations(L);
+    ug_open_contract(L);
+    ug_open_hand_over(L);
+    ug_open_sources(L);
+    lua_pushcfunction(L, option);
+    lua_setfield(L, -2, "option");
+    lua_pushboolean(L, loader->desc->views);
+    lua_setfield(L, -2, "wants_views");
+    lua_pushglobaltable(L);
+    lua_pushstring(L, ug_path_name(loader->desc->path));
+    lua_pushboolean(L, loader->first_module > 1);
+    lua_call(L, 4, 0);
+    return 0;
+}
+
+static void run_guarded(void *context) {
+    ug_run *run = context;
+    run->graph = ug_graph_create(&run->arena, 511);
+    run->L = ug_sandbox_open(&run->loader->sandbox);
+    if (!run->L)
+        ug_out_of_memory();
+    lua_pushcfunction(run->L, ug_locate_error);
+    lua_pushcfunction(run->L, boot);
+    if (lua_pcall(run->L, 0, 0, 1) != LUA_OK) {
+        ug_sandbox_note_error(run->L);
+        ug_report_lua_error(run);
+    }
+}
+
+static void note_options(const ug_loader *loader, uint32_t values) {
+    ug_buffer list = {.arena = loader->arena};
+    for (uint32_t i = 0; i < loader->options.count; i++)
+        if (values >> i & 1)
+            ug_buffer_print(&list, " '%s'", loader->options.items[i]);
+    if (values && !loader->sandbox.exceeded)
+        ug_report(loader->diagnostics, UG_NOTE, (ug_location){loader->unit->source, 0},
+                  "with these options on:%s", ug_buffer_text(&list));
+}
+
+static bool run_file(ug_loader *loader) {
+    uint32_t errors = loader->diagnostics->error_count;
+    ug_run run = {.loader = loader, .choice = loader->choices.items[loader->run_index]};
+    loader->sandbox.owner = &run;
+    bool had_memory = ug_guard(run_guarded, &run);
+    if (run.L)
+        lua_close(run.L);
+    ug_arena_free(&run.arena);
+    loader->sandbox.owner = NULL;
+    if (!had_memory)
+        ug_out_of_memory();
+    if (loader->diagnostics->error_count == errors)
+        return true;
+    note_options(loader, run.choice.values);
+    return false;
+}
+
+/* Named from the material's own path while that lasts, so that messages stay short. */
+static const char *find_project(ug_arena *arena, const char *path) {
+    const char *folder = ug_path_folder(arena, path);
+    const char *real = ug_real_path(arena, folder);
+    while (real) {
+        const char *candidate = ug_path_join(arena, folder, "underglow.lua");
+        if (ug_file_kind_of(candidate) != UG_MISSING)
+            return candidate;
+        const char *above = ug_path_folder(arena, real);
+        if (strlen(above) >= strlen(real) || strcmp(above, ".") == 0)
+            break;
+        real = above;
+        folder = ug_path_folder(arena, folder);
+        const char *reached = ug_real_path(arena, folder);
+        folder = reached && strcmp(reached, real) == 0 ? folder : real;
+    }
+    return NULL;
+}
+
+static bool add_root_source(ug_loader *loader, const char *path, ug_bytes text) {
+    const char *problem = ug_add_source(loader, path, text);
+    if (problem)
+        return ug_report(loader->diagnostics, UG_ERROR, UG_FILE(path), "cannot read it: %s",
+                         problem);
+    UG_PUSH(loader->arena, &loader->roots, ug_path_folder(loader->arena, path));
+    loader->first_module++;
+    return true;
+}
+
+bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_strings *dependencies,
+             ug_diagnostics *diagnostics) {
+    const ug_set empty = {.arena = arena};
+    *unit = (ug_unit){.names = empty};
+    ug_loader loader = {.arena = arena,
+                        .desc = desc,
+                        .unit = unit,
+                        .diagnostics = diagnostics,
+                        .dependencies = dependencies,
+                        .module_paths = empty,
+                        .parameters = empty,
+                        .textures = empty,
+                        .strips = empty,
+                        .comparisons = empty};
+    const char *project = desc->project ? desc->project : find_project(arena, desc->path);
+    if (!add_root_source(&loader, desc->path, desc->text) ||
+        (project && !add_root_source(&loader, project, (ug_bytes){0})))
+        return false;
+    unit->source = loader.sources.items[0];
+    UG_PUSH(arena, &loader.choices, (ug_option_choice){0});
+    for (; loader.run_index < loader.choices.count; loader.run_index++)
+        if (!run_file(&loader))
+            return false;
+    ug_report_unused_comparisons(&loader);
+    ug_finish_materials(&loader);
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Runs a Lua file, once for each combination of the options that it reads. */
+#ifndef UG_LOAD_H
+#define UG_LOAD_H
+
+#include "compiler/ir/unit.h"
+
+typedef struct ug_load_desc {
+    const char *path;
+    ug_bytes text;       /* The file's contents. Without data, they are read from `path`. */
+    const char *project; /* Null: the nearest underglow.lua above `path`, if there is one. */
+    bool views;          /* Fills ug_shading.views. */
+} ug_load_desc;
+
+/* Adds each file that it reads to `dependencies`. False after an error. */
+bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_strings *dependencies,
+             ug_diagnostics *diagnostics);
+
+#endif

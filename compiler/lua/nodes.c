@@ -1,0 +1,281 @@
+/* The nodes that only the templates make: sources, samples, terms and other markers. */
+#include <string.h>
+
+#include "compiler/ir/rewrite.h"
+#include "compiler/lua/run.h"
+#include "compiler/support/names.h"
+
+static uint32_t check_index(lua_State *L, int argument, uint32_t count) {
+    lua_Integer index = luaL_checkinteger(L, argument);
+    luaL_argcheck(L, index >= 0 && index < count, argument, "no such declaration");
+    return (uint32_t)index;
+}
+
+static ug_ref check_as(lua_State *L, int argument, ug_type type, const char *what) {
+    ug_graph *graph = ug_run_of(L)->graph;
+    ug_ref given = ug_check_value(L, argument);
+    ug_ref value = ug_coerce(graph, given, type);
+    if (!value)
+        luaL_error(L, "%s must be a %s, not a %s", what, ug_type_names[type],
+                   ug_type_names[ug_type_of(graph, given)]);
+    return value;
+}
+
+static const char *keep_name(lua_State *L, int argument, uint32_t *number) {
+    ug_set *names = &ug_run_of(L)->loader->unit->names;
+    const char *name = luaL_checkstring(L, argument);
+    *number = ug_set_add(names, name, strlen(name));
+    return names->keys.items[*number].data;
+}
+
+/* ir.type_of(anything): the type that it has as a shader value, or nil. */
+static int type_of(lua_State *L) {
+    ug_graph *graph = lua_islightuserdata(L, 1) ? ug_run_of(L)->graph : ug_begin_nodes(L);
+    ug_ref value = ug_to_value(L, 1);
+    lua_pushstring(L, value ? ug_type_names[ug_type_of(graph, value)] : NULL);
+    return 1;
+}
+
+/* ir.constant(value): its components, or nothing if it is not a constant. */
+static int constant(lua_State *L) {
+    ug_ref value = ug_to_value(L, 1);
+    const ug_node *node = ug_node_of(ug_run_of(L)->graph, value);
+    int count = value && node->op == UG_OP_CONSTANT ? (int)ug_components(node->type) : 0;
+    for (int i = 0; i < count; i++)
+        lua_pushnumber(L, node->value[i]);
+    return count;
+}
+
+/* ir.coerce(value, type): nil if it does not fit. */
+static int coerce(lua_State *L) {
+    ug_graph *graph = ug_begin_nodes(L);
+    ug_type type = (ug_type)luaL_checkoption(L, 2, NULL, ug_type_names);
+    ug_ref value = ug_to_value(L, 1);
+    if (lua_isinteger(L, 1) && ug_scalar_of(type) == UG_TYPE_INT)
+        value = ug_convert(graph, value, UG_TYPE_INT);
+    value = value ? ug_coerce(graph, value, type) : 0;
+    return value ? ug_push_value(L, value) : 0;
+}
+
+/* ir.named(value, name) */
+static int named(lua_State *L) {
+    ug_graph *graph = ug_begin_nodes(L);
+    ug_ref value = ug_check_value(L, 1);
+    uint32_t number = 0;
+    const char *name = keep_name(L, 2, &number);
+    ug_origin *origin = ug_origin_of(graph, value);
+    origin->name = origin->name ? origin->name : name;
+    return ug_push_value(L, value);
+}
+
+/* Reads a member of a block. A bool is stored as an int. */
+static int push_member(lua_State *L, ug_op op, uint32_t immediate, const ug_member *member,
+                       int element) {
+    ug_graph *graph = ug_begin_nodes(L);
+    bool is_bool = ug_scalar_of(member->type) == UG_TYPE_BOOL;
+    ug_ref index = member->count ? check_as(L, element, UG_TYPE_INT, "an index") : 0;
+    ug_type stored = is_bool ? ug_vector_of(UG_TYPE_INT, ug_rows(member->type)) : member->type;
+    ug_ref value = ug_fold(graph, (ug_node){op, stored, immediate, index != 0, &index, NULL});
+    if (is_bool) {
+        value = ug_convert(graph, value, UG_TYPE_BOOL);
+        ug_expect_use(L, value);
+    }
+    return ug_push_value(L, value);
+}
+
+/* ir.parameter(parameter, element) */
+static int parameter(lua_State *L) {
+    const ug_unit *unit = ug_run_of(L)->loader->unit;
+    uint32_t index = check_index(L, 1, unit->parameters.count);
+    return push_member(L, UG_OP_PARAMETER, index, &unit->parameters.items[index].member, 2);
+}
+
+/* ir.uniform(block, member, element) */
+static int uniform(lua_State *L) {
+    const ug_contract *contract = &ug_run_of(L)->loader->unit->contract;
+    uint32_t block = check_index(L, 1, contract->blocks.count);
+    uint32_t member = check_index(L, 2, contract->blocks.items[block].block.member_count);
+    return push_member(L, UG_OP_UNIFORM, UG_UNIFORM(block, member),
+                       &contract->blocks.items[block].members[member], 3);
+}
+
+static int push_node(lua_State *L, ug_op op, ug_type type, uint32_t immediate,
+                     const ug_ref *operands, uint32_t count) {
+    ug_graph *graph = ug_run_of(L)->graph;
+    return ug_push_value(L, ug_fold(graph, (ug_node){op, type, immediate, count, operands, NULL}));
+}
+
+/* ir.attribute(attribute) */
+static int attribute(lua_State *L) {
+    const ug_contract *contract = &ug_run_of(L)->loader->unit->contract;
+    uint32_t index = check_index(L, 1, contract->attributes.count);
+    ug_begin_nodes(L);
+    return push_node(L, UG_OP_ATTRIBUTE, contract->attributes.items[index].type, index, NULL, 0);
+}
+
+static int frag_coord(lua_State *L) {
+    ug_begin_nodes(L);
+    return push_node(L, UG_OP_FRAG_COORD, UG_TYPE_VEC4, 0, NULL, 0);
+}
+
+static int front_facing(lua_State *L) {
+    ug_begin_nodes(L);
+    return push_node(L, UG_OP_FRONT_FACING, UG_TYPE_BOOL, 0, NULL, 0);
+}
+
+/* ir.sample(texture, operation, coordinate, ...) */
+static int sample(lua_State *L) {
+    static const char *const operations[] = {"plain",   "bias", "lod", "gradients",
+                                             "compare", "size", NULL};
+    const ug_unit *unit = ug_run_of(L)->loader->unit;
+    uint32_t texture = check_index(L, 1, unit->textures.count);
+    ug_op op = (ug_op)(UG_OP_SAMPLE + luaL_checkoption(L, 2, NULL, operations));
+    ug_texture_kind kind = unit->textures.items[texture].texture.kind;
+    bool flat = kind == UG_TEXTURE_2D || kind == UG_TEXTURE_SHADOW;
+    ug_begin_nodes(L);
+    if (op == UG_OP_TEXTURE_SIZE)
+        return push_node(L, op, flat || kind == UG_TEXTURE_CUBE ? UG_TYPE_IVEC2 : UG_TYPE_IVEC3,
+                         texture, NULL, 0);
+    ug_ref operands[3];
+    operands[0] = check_as(L, 3, flat ? UG_TYPE_VEC2 : UG_TYPE_VEC3, "the texture coordinate");
+    ug_type gradient = flat || kind == UG_TEXTURE_ARRAY ? UG_TYPE_VEC2 : UG_TYPE_VEC3;
+    for (uint32_t i = 1; i < ug_ops[op].operand_count; i++)
+        operands[i] = check_as(L, 3 + (int)i, op == UG_OP_SAMPLE_GRAD ? gradient : UG_TYPE_FLOAT,
+                               lua_tostring(L, 2));
+    return push_node(L, op, op == UG_OP_SAMPLE_COMPARE ? UG_TYPE_FLOAT : UG_TYPE_VEC4, texture,
+                     operands, ug_ops[op].operand_count);
+}
+
+/* ir.ramp(strip, along, across) */
+static int ramp(lua_State *L) {
+    uint32_t strip = check_index(L, 1, ug_run_of(L)->loader->unit->strips.count);
+    ug_begin_nodes(L);
+    ug_ref along = check_as(L, 2, UG_TYPE_FLOAT, "the argument of a ramp");
+    ug_ref across = check_as(L, 3, UG_TYPE_FLOAT, "the weight of a mix of ramps");
+    return push_node(L, UG_OP_RAMP, UG_TYPE_VEC4, strip, (ug_ref[]){along, across}, 2);
+}
+
+/* A node that stands for one of the arguments from `first` on. Nothing if their types clash. */
+static int push_choice(lua_State *L, ug_op op, uint32_t immediate, int first, uint32_t count) {
+    ug_graph *graph = ug_begin_nodes(L);
+    ug_ref operands[UG_MOST_OPERANDS] = {0};
+    bool ints = false;
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i] = ug_check_value(L, first + (int)i);
+        ints |= ug_scalar_of(ug_type_of(graph, operands[i])) == UG_TYPE_INT;
+    }
+    for (uint32_t i = 0; ints && i < count; i++)
+        if (lua_isinteger(L, first + (int)i))
+            operands[i] = ug_convert(graph, operands[i], UG_TYPE_INT);
+    if (!ug_unify(graph, operands, count))
+        return 0;
+    return push_node(L, op, ug_type_of(graph, operands[0]), immediate, operands, count);
+}
+
+/* ir.by_tier(value, ...): one for each tier. Each place has its own node, to be blamed for it. */
+static int by_tier(lua_State *L) {
+    return push_choice(L, UG_OP_BY_TIER, (uint32_t)ug_current_place(L), 1,
+                       ug_run_of(L)->loader->unit->tiers.count);
+}
+
+/* ir.term { kind, name, where, gameplay, forms, pins }: pins count forms from 1, with 0 for none.
+ */
+static int term(lua_State *L) {
+    enum { STEPS_PER_TERM = 2000 }; /* Bounds the memory that terms take. */
+    ug_run *run = ug_run_of(L);
+    ug_set *names = &run->loader->unit->names;
+    ug_sandbox_charge(L, STEPS_PER_TERM);
+    ug_term made = {.where = ug_field_location(L, "where"),
+                    .gameplay = ug_field_flag(L, "gameplay")};
+    uint32_t number = 0;
+    lua_getfield(L, 1, "kind");
+    made.kind = keep_name(L, -1, &number);
+    made.name = lua_getfield(L, 1, "name") == LUA_TSTRING ? keep_name(L, -1, &number) : NULL;
+    lua_settop(L, 1);
+    for (int i = 0; i < UG_MOST_OPERANDS && ug_field_item(L, "forms", i); i++)
+        UG_PUSH(names->arena, &made.forms, keep_name(L, -1, &number));
+    lua_settop(L, 1);
+    for (int i = 0; i < UG_MOST_TIERS && ug_field_item(L, "pins", i); i++)
+        made.pins[i] = (int8_t)(lua_tointeger(L, -1) - 1);
+    lua_pushinteger(L, run->terms.count);
+    UG_PUSH(&run->arena, &run->terms, made);
+    return 1;
+}
+
+/* ir.yield(term, value, ...): one for each form. */
+static int yield(lua_State *L) {
+    const ug_run *run = ug_run_of(L);
+    uint32_t index = check_index(L, 1, run->terms.count);
+    return push_choice(L, UG_OP_TERM, index, 2, run->terms.items[index].forms.count);
+}
+
+static int gameplay(lua_State *L) {
+    return push_choice(L, UG_OP_GAMEPLAY, 0, 1, 1);
+}
+
+static int per_vertex(lua_State *L) {
+    return push_choice(L, UG_OP_PER_VERTEX, 0, 1, 1);
+}
+
+/* ir.input(name, value): stands for the value until `ir.bind` gives the name another. */
+static int input(lua_State *L) {
+    uint32_t number = 0;
+    const char *name = keep_name(L, 1, &number);
+    push_choice(L, UG_OP_INPUT, number, 2, 1);
+    ug_origin_of(ug_run_of(L)->graph, ug_check_value(L, -1))->name = name;
+    return 1;
+}
+
+static ug_ref bind_input(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
+    const ug_ref *bindings = rewrite->context;
+    (void)ref;
+    if (node.op == UG_OP_INPUT && bindings[node.immediate])
+        return bindings[node.immediate];
+    return ug_fold(rewrite->to, node);
+}
+
+/* ir.bind({ name, value, name, value, ... }, values): changes the list of values in place. Inputs
+ * within the new values are left as they are. */
+static int bind(lua_State *L) {
+    ug_run *run = ug_run_of(L);
+    const ug_set *names = &run->loader->unit->names;
+    ug_ref *bindings = UG_NEW(&run->arena, ug_ref, names->keys.count);
+    for (int i = 1; lua_rawgeti(L, 1, i) == LUA_TSTRING; i += 2, lua_settop(L, 2)) {
+        int number = ug_set_find(names, lua_tostring(L, -1), lua_rawlen(L, -1));
+        lua_rawgeti(L, 1, i + 1);
+        if (number >= 0)
+            bindings[number] = ug_check_value(L, -1);
+    }
+    ug_rewrite rewrite = {run->graph, run->graph, .make = bind_input, .context = bindings};
+    ug_rewrite_begin(&rewrite);
+    for (int i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_settop(L, 2)) {
+        ug_push_value(L, ug_rewrite_value(&rewrite, ug_check_value(L, -1)));
+        lua_rawseti(L, 2, i);
+    }
+    ug_sandbox_charge(L, names->keys.count + 10 * (uint64_t)rewrite.visited);
+    lua_settop(L, 2);
+    return 1;
+}
+
+void ug_open_nodes(lua_State *L) {
+    static const luaL_Reg functions[] = {{"type_of", type_of},
+                                         {"constant", constant},
+                                         {"coerce", coerce},
+                                         {"named", named},
+                                         {"parameter", parameter},
+                                         {"uniform", uniform},
+                                         {"attribute", attribute},
+                                         {"frag_coord", frag_coord},
+                                         {"sample", sample},
+                                         {"front_facing", front_facing},
+                                         {"ramp", ramp},
+                                         {"by_tier", by_tier},
+                                         {"term", term},
+                                         {"yield", yield},
+                                         {"gameplay", gameplay},
+                                         {"input", input},
+                                         {"per_vertex", per_vertex},
+                                         {"bind", bind},
+                                         {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,93 @@
+-- The default engine contract: what an engine binds, and where. A block's members are read as
+-- `frame.name` or `object.name`, attributes as `mesh.name` or `instance.name`, and textures as
+-- `scene.name`. Blocks are laid out by std140.
+
+---@param name string
+---@param kind string
+---@param binding integer
+---@param slot integer
+---@return table
+local function scene_texture(name, kind, binding, slot)
+  return {
+    name = name, kind = kind, space = "linear", wrap = "clamp", default = { 1, 1, 1, 1 },
+    set = 0, binding = binding, slot = slot,
+  }
+end
+
+return {
+  blocks = {
+    {
+      name = "frame", set = 0, binding = 0, slot = 0,
+      members = {
+        { name = "view_projection", type = "mat4" },
+        { name = "view", type = "mat4" }, -- The camera looks along -Z.
+        { name = "camera_position", type = "vec3" },
+        { name = "time", type = "float" },
+        { name = "light_direction", type = "vec3" }, -- Unit length, towards the key light.
+        { name = "near", type = "float" },
+        { name = "light_color", type = "vec3" }, -- What a white surface that faces it shows.
+        { name = "far", type = "float" },
+        { name = "resolution", type = "vec2" }, -- Of the render target, in pixels.
+        { name = "y_up", type = "float" }, -- 1 if its first row is the picture's bottom, else -1.
+      },
+    },
+    {
+      name = "object", set = 2, binding = 0, slot = 2,
+      members = {
+        { name = "model", type = "mat4" },
+        { name = "bounds_min", type = "vec3" }, -- Of the mesh, in object space.
+        { name = "bounds_max", type = "vec3" },
+        { name = "ambient", type = "vec3" }, -- The light around the object.
+      },
+    },
+    {
+      name = "shadow", space = "frame", set = 0, binding = 1, slot = 3,
+      members = {
+        { name = "light_view_projection", type = "mat4" },
+      },
+    },
+    {
+      name = "previous_frame", space = "frame", set = 0, binding = 2, slot = 4,
+      members = {
+        { name = "previous_view_projection", type = "mat4" },
+        { name = "previous_camera_position", type = "vec3" },
+        { name = "previous_time", type = "float" },
+      },
+    },
+    {
+      name = "previous_object", space = "object", set = 2, binding = 1, slot = 5,
+      members = { { name = "previous_model", type = "mat4" } },
+    },
+    {
+      name = "skin", space = "object", set = 2, binding = 2, slot = 6,
+      members = { { name = "joints", type = "mat4", count = 256 } },
+    },
+    {
+      name = "previous_skin", space = "object", set = 2, binding = 3, slot = 7,
+      members = { { name = "previous_joints", type = "mat4", count = 256 } },
+    },
+  },
+
+  attributes = {
+    { name = "position", type = "vec3", location = 0, semantic = "POSITION0" },
+    { name = "normal", type = "vec3", location = 1, semantic = "NORMAL0" },
+    { name = "tangent", type = "vec4", location = 2, semantic = "TANGENT0" },
+    { name = "uv", type = "vec2", location = 3, semantic = "TEXCOORD0" },
+    { name = "uv1", type = "vec2", location = 4, semantic = "TEXCOORD1" },
+    { name = "color", type = "vec4", location = 5, semantic = "COLOR0" },
+    { name = "joints", type = "ivec4", location = 6, semantic = "BLENDINDICES0" },
+    { name = "weights", type = "vec4", location = 7, semantic = "BLENDWEIGHT0" },
+    -- The first three rows of each instance's model matrix.
+    { name = "row0", type = "vec4", location = 8, semantic = "MODEL0", per_instance = true },
+    { name = "row1", type = "vec4", location = 9, semantic = "MODEL1", per_instance = true },
+    { name = "row2", type = "vec4", location = 10, semantic = "MODEL2", per_instance = true },
+  },
+
+  textures = {
+    scene_texture("color", "2d", 8, 15),
+    scene_texture("depth", "2d", 9, 14),
+  },
+
+  parameters = { set = 1, binding = 0, slot = 1 },
+  first_texture = { set = 1, binding = 1, slot = 0 },
+}

@@ -1,0 +1,47 @@
+-- Arrays, counted from 1 as Lua's are. An index that is a shader value is clamped to the array.
+local ir = ...
+local check = ir.import("language/check")
+
+local M = {}
+
+---@param count integer
+---@param read fun(offset: Value): Value Takes an int from 0.
+---@return Value[]
+function M.new(count, read)
+  return setmetatable({}, {
+    __name = "shader array",
+    __len = function()
+      return count
+    end,
+    __index = ir.entry(function(_, index)
+      if type(index) == "number" then
+        local whole = math.tointeger(index)
+        return whole and whole >= 1 and whole <= count and read(int(whole - 1)) or nil
+      end
+      local given = type(index) == "userdata" and ir.type_of(index)
+      if given ~= "int" and given ~= "float" then
+        check.mismatch(index, "an int or a float", "an array's index")
+      end
+      return read(clamp(int(index) + -1, 0, count - 1))
+    end),
+    __newindex = function()
+      ir.fail("a shader array cannot be changed")
+    end,
+  })
+end
+
+--- An array of any values of one type. Choosing one costs two instructions for each.
+---@type fun(items: Number[]): Value[]
+array = ir.entry(function(items)
+  items = table.move(check.lua_type(items, "table", "an array"), 1, #items, 1, {})
+  check.integer(#items, 1, 1024, "the length of an array")
+  return M.new(#items, function(offset)
+    local chosen = items[1]
+    for i = 2, #items do
+      chosen = where(less(offset, i - 1), chosen, items[i])
+    end
+    return ir.coerce(chosen, ir.type_of(chosen) or "float") or check.value(chosen, "float", "an item")
+  end)
+end)
+
+return M

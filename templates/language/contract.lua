@@ -1,0 +1,139 @@
+-- Checks a project's engine contract. engine/contract.lua shows the shape of each part; a part that
+-- the project leaves out is the default's.
+local ir = ...
+local check = ir.import("language/check")
+local default = ir.import("engine/contract")
+
+local KEYS = {
+  "blocks", "attributes", "textures", "parameters", "first_texture", "inputs", "screen_origin",
+  "reversed_z",
+}
+local BLOCK_KEYS = { "name", "space", "set", "binding", "slot", "members" }
+local MEMBER_KEYS = { "name", "type", "count", "offset" }
+local ATTRIBUTE_KEYS = { "name", "type", "location", "semantic", "per_instance" }
+local TEXTURE_KEYS = { "name", "kind", "space", "wrap", "filter", "default", "set", "binding", "slot" }
+local BINDING_KEYS = { "set", "binding", "slot" }
+
+--- Refuses a second use of a name, a slot or a location.
+---@param taken table<string, string>
+---@param resource string
+---@param user string
+---@param key string
+local function claim(taken, resource, user, key)
+  if taken[resource] then
+    ir.fail(("%s and %s both take %s"):format(taken[resource], user, resource), key)
+  end
+  taken[resource] = user
+end
+
+---@param given table
+---@param kind string Slots of different kinds do not collide.
+---@param user string
+---@param key string
+---@param taken table<string, string>
+local function claim_binding(given, kind, user, key, taken)
+  local set = check.integer(given.set, 0, 31, "the set of " .. user, key)
+  local binding = check.integer(given.binding, 0, 1023, "the binding of " .. user, key)
+  local slot = check.integer(given.slot, 0, kind == "block" and 13 or 15, "the slot of " .. user, key)
+  claim(taken, ("binding %d of set %d"):format(binding, set), user, key)
+  claim(taken, ("%s slot %d"):format(kind, slot), user, key)
+end
+
+---@param block any
+---@param taken table<string, string>
+local function check_block(block, taken)
+  check.keys(block, BLOCK_KEYS, "a block", "blocks")
+  local user = ("block '%s'"):format(check.name(block.name, "a block's name", "blocks"))
+  claim(taken, "the name '" .. block.name .. "'", user, "blocks")
+  claim_binding(block, "block", user, "blocks", taken)
+  if block.space ~= nil then
+    check.choice(block.space, { "frame", "object" }, "space", "space")
+  end
+  local members, names = check.list(block.members, "the members of " .. user, "blocks"), {}
+  check.integer(#members, 1, 1024, "the number of members of " .. user, "blocks")
+  for _, member in ipairs(members) do
+    check.keys(member, MEMBER_KEYS, "a member", "members")
+    check.name(member.name, "a member's name", "members")
+    claim(names, "the name '" .. member.name .. "'", "a member of " .. user, "members")
+    check.choice(member.type, ir.names("type"), "type", "members")
+    check.integer(member.count or 1, 1, 1024, "count", "count")
+    check.integer(member.offset or 0, 0, 16380, "offset", "offset")
+  end
+  block.members = members
+end
+
+---@param attribute any
+---@param taken table<string, string>
+local function check_attribute(attribute, taken)
+  check.keys(attribute, ATTRIBUTE_KEYS, "an attribute", "attributes")
+  local user = ("attribute '%s'"):format(check.name(attribute.name, "an attribute's name"))
+  local types = { table.unpack(ir.names("type"), 1, 8) }
+  check.choice(attribute.type, types, "type for an attribute", "attributes")
+  local location = check.integer(attribute.location, 0, 15, "the location of " .. user, "attributes")
+  check.flag(attribute, "per_instance", false)
+  attribute.semantic = attribute.semantic or "TEXCOORD" .. location
+  local name, index = check.text(attribute.semantic, "a semantic"):match("^([A-Z][A-Z_]*)([0-9]?[0-9]?)$")
+  if not name or name:find("^SV_") or name == "PARAMETER" then
+    ir.fail(("the semantic of %s must be like TEXCOORD1"):format(user), "attributes")
+  end
+  attribute.semantic = name .. (tonumber(index) or 0)
+  claim(taken, "location " .. location, user, "attributes")
+  claim(taken, "the semantic " .. attribute.semantic, user, "attributes")
+  local space = attribute.per_instance and "instance." or "mesh."
+  claim(taken, "the name " .. space .. attribute.name, user, "attributes")
+end
+
+--- A material's textures take the bindings from the first on, so none of the engine's may follow.
+---@param contract table
+local function check_room_for_textures(contract)
+  local first = contract.first_texture
+  check.keys(first, BINDING_KEYS, "first_texture", "first_texture")
+  claim_binding(first, "texture", "first_texture", "first_texture", {})
+  for _, list in ipairs { contract.blocks, contract.textures, { contract.parameters } } do
+    for _, other in ipairs(list) do
+      local offset = other.binding - first.binding
+      if other.set == first.set and offset >= 0 and offset < 16 then
+        local message = "binding %d of set %d is among the 16 that a material's textures may take"
+        ir.fail(message:format(other.binding, other.set), "first_texture")
+      end
+    end
+  end
+end
+
+---@param given any
+---@return table
+return function(given)
+  check.keys(given, KEYS, "a contract", "contract")
+  local contract, taken = {}, { ["the name 'material'"] = "a material's parameters" }
+  for _, key in ipairs(KEYS) do
+    contract[key] = given[key] or default[key]
+  end
+  check.keys(contract.parameters, BINDING_KEYS, "parameters", "parameters")
+  claim_binding(contract.parameters, "block", "a material's parameters", "parameters", taken)
+  for key, check_one in pairs { blocks = check_block, attributes = check_attribute } do
+    contract[key] = check.list(contract[key], key, key)
+    for _, item in ipairs(contract[key]) do
+      check_one(item, taken)
+    end
+  end
+  contract.textures = check.list(contract.textures, "textures", "textures")
+  for i, one in ipairs(contract.textures) do
+    check.keys(one, TEXTURE_KEYS, "a texture of the engine", "textures")
+    local declaration = ir.import("language/textures").describe(one.name, one)
+    local user = ("texture '%s'"):format(one.name)
+    claim(taken, "the name scene." .. one.name, user, "textures")
+    claim_binding(one, "texture", user, "textures", taken)
+    declaration.set, declaration.binding, declaration.slot = one.set, one.binding, one.slot
+    contract.textures[i] = declaration
+  end
+  check_room_for_textures(contract)
+  for name, define in pairs(check.lua_type(contract.inputs or {}, "table", "inputs", "inputs")) do
+    check.lua_type(define, "function", ("the input '%s'"):format(tostring(name)), "inputs")
+  end
+  if contract.screen_origin then
+    check.choice(contract.screen_origin, { "top", "bottom" }, "screen_origin", "screen_origin")
+  end
+  contract.conventions = tostring(contract.screen_origin)
+    .. tostring(check.flag(contract, "reversed_z", false))
+  return contract
+end

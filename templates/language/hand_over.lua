@@ -1,0 +1,32 @@
+-- Passes the materials that a file returns to the compiler.
+local ir = ...
+local check = ir.import("language/check")
+
+--- A file's one material is called after the file, unless it has a name.
+---@param returned any
+---@param file_name string
+return function(returned, file_name)
+  local materials = ir.import("language/material")
+  local list = materials.built[returned] and { returned }
+    or type(returned) == "table" and not getmetatable(returned) and check.list(returned, "its result")
+  if not list or #list == 0 then
+    local got = returned == nil and "nothing" or list and "an empty list" or ir.describe(returned)
+    ir.fail(("the file must return a material or a list of them, but returns %s; a module's name "
+      .. "starts with '_'"):format(got))
+  end
+  local names = {}
+  for i, item in ipairs(list) do
+    local built = materials.built[item] or check.mismatch(item, "a material", "each item returned")
+    ir.at(built.where, function()
+      if not built.name and #list > 1 then
+        ir.fail("each material in a list needs a name")
+      end
+      built.name, built.last = built.name or materials.check_name(file_name), i == #list
+      if names[built.name] then
+        ir.fail(("two materials are called '%s'"):format(built.name), "name")
+      end
+      names[built.name] = true
+      ir.hand_over(built)
+    end)
+  end
+end

@@ -1,0 +1,180 @@
+-- `mesh`, `world`, `frame` and the other inputs. Each is, in order of preference: the expression
+-- that the contract's `inputs` gives, what the contract declares under that name, or the standard
+-- expression in engine/inputs.lua.
+local ir = ...
+local check = ir.import("language/check")
+local project = ir.import("language/project")
+
+local M = {}
+
+local textures = {}
+
+--- The engine's textures come first among the file's, whether or not it reads them.
+function M.declare_textures()
+  for _, declaration in ipairs(project.settings().contract.textures) do
+    declaration.origin = "engine"
+    ir.declare_texture(declaration)
+    textures[declaration.name] = declaration
+  end
+end
+
+---@param list table[]
+---@param name any
+---@param per_instance? boolean Of attributes.
+---@return integer?
+local function find_named(list, name, per_instance)
+  for i = 1, #list do
+    if list[i].name == name and (per_instance == nil or per_instance == (list[i].per_instance or false)) then
+      return i
+    end
+  end
+end
+
+---@param blocks table[]
+---@param block integer
+---@param name any
+---@return Value|Value[]|nil
+local function read_member(blocks, block, name)
+  local member = find_named(blocks[block].members, name)
+  local count = member and blocks[block].members[member].count
+  if count then
+    return ir.import("language/arrays").new(count, function(offset)
+      return ir.uniform(block - 1, member - 1, offset)
+    end)
+  end
+  return member and ir.uniform(block - 1, member - 1)
+end
+
+--- What the contract declares. `space` may also be the name of a block.
+---@param space string
+---@param name any
+---@return any
+local function declared(space, name)
+  local contract = project.settings().contract
+  if space == "mesh" or space == "instance" then
+    local index = find_named(contract.attributes, name, space == "instance")
+    return index and ir.attribute(index - 1)
+  elseif space == "scene" and textures[name] then
+    return ir.import("language/textures").declare(textures[name])
+  end
+  for i, block in ipairs(contract.blocks) do
+    local value = (block.space == space or block.name == space) and read_member(contract.blocks, i, name)
+    if value then
+      return value
+    end
+  end
+end
+
+--- The names in a space. With `raw`, only those that the contract declares.
+---@param space string
+---@param raw? boolean
+---@return string[]
+local function names_in(space, raw)
+  local contract, names = project.settings().contract, {}
+  local function add(list, applies)
+    for _, item in ipairs(list) do
+      names[#names + 1] = applies(item) and item.name or nil
+    end
+  end
+  add(contract.attributes, function(item)
+    return space == (item.per_instance and "instance" or "mesh")
+  end)
+  add(contract.textures, function()
+    return space == "scene"
+  end)
+  for _, block in ipairs(contract.blocks) do
+    add(block.members, function()
+      return block.space == space or block.name == space
+    end)
+  end
+  for _, expressions in ipairs(raw and {} or { ir.import("engine/inputs"), contract.inputs }) do
+    for name in pairs(expressions) do
+      names[#names + 1] = name:match("^" .. space .. "%.(.*)")
+    end
+  end
+  return names
+end
+
+--- What a contract's expressions are given: `engine.camera.view`, `engine.mesh.uv`, `engine.scene.x`.
+local engine = setmetatable({}, {
+  __index = function(_, space)
+    return setmetatable({}, {
+      __index = function(_, name)
+        return declared(space, name)
+          or check.unknown(name, names_in(space, true), "the contract's '" .. space .. "' has no")
+      end,
+    })
+  end,
+})
+
+local defining = {}
+
+---@param space string
+---@param name any
+---@return any
+local function define(space, name)
+  local settings = project.settings()
+  local path = space .. "." .. tostring(name)
+  local own = settings.contract.inputs and settings.contract.inputs[path]
+  local value = not own and declared(space, name)
+  local expression = own or not value and ir.import("engine/inputs")[path]
+  if expression then
+    if defining[path] then
+      ir.fail(("the input %s is defined by itself; read the engine's own as engine.%s"):format(path, path))
+    end
+    defining[path] = true
+    value = expression(own and engine or settings)
+    defining[path] = nil
+  elseif not value then
+    check.unknown(name, names_in(space), space .. " has no")
+  end
+  return (type(value) == "table" or type(value) == "function") and value or ir.input(path, value)
+end
+
+---@param space string
+---@return table
+function M.space(space)
+  return setmetatable({}, {
+    __name = "table of inputs",
+    __index = function(known, name)
+      known[name] = define(space, name)
+      return known[name]
+    end,
+  })
+end
+
+--- For ir.bind: each input `x` that has a `previous_x` becomes that.
+---@return any[]
+function M.previous()
+  local bindings = {}
+  for _, space in ipairs { "frame", "object" } do
+    for _, name in ipairs(names_in(space)) do
+      local current = name:match("^previous_(.*)")
+      local value = current and ir.globals[space][name]
+      if type(value) == "userdata" then
+        table.move({ space .. "." .. current, value }, 1, 2, #bindings + 1, bindings)
+      end
+    end
+  end
+  return bindings
+end
+
+--- For ir.bind: each input of `object` that `instance` also has becomes that.
+---@return any[]
+function M.instanced()
+  local bindings, object_names = {}, names_in("object")
+  for _, name in ipairs(names_in("instance")) do
+    if check.find(object_names, name) then
+      table.move({ "object." .. name, instance[name] }, 1, 2, #bindings + 1, bindings)
+    end
+  end
+  return bindings
+end
+
+--- For ir.bind: back faces turn their normal and tangent round.
+---@return any[]
+function M.two_sided()
+  return { "screen.side", where(screen.front_facing, 1, -1) }
+end
+
+return M

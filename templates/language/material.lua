@@ -1,0 +1,199 @@
+-- `material { }`: merges with its base, checks its keys, and builds its shadings.
+local ir = ...
+local check = ir.import("language/check")
+local project = ir.import("language/project")
+
+local M = {}
+
+local KEYS = {
+  "name", "base", "class", "budget", "domain", "surface", "lighting", "deform", "output", "usage",
+  "passes", "tags", "from", "cosmetic", "defaults",
+  "blend", "cull", "depth_test", "depth_write", "alpha_cutoff",
+}
+local SURFACE_KEYS =
+  { "base_color", "alpha", "metallic", "roughness", "specular", "occlusion", "emissive", "normal" }
+local VECTORS = { base_color = true, emissive = true, normal = true }
+local SURFACE_DEFAULTS = {
+  base_color = 1, alpha = 1, metallic = 0, roughness = 0.5, specular = 0.5, occlusion = 1,
+  emissive = 0,
+}
+
+--- By material: the keys that it and its bases were given, and what ir.hand_over takes.
+local descriptions = {}
+M.built = {}
+
+local meta = { __name = "material" }
+
+function meta.__index(_, key)
+  return not check.find(KEYS, key) and check.unknown(key, KEYS, "a material has no") or nil
+end
+
+---@param ... table?
+---@return table
+local function merge(...)
+  local merged = {}
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or {}) do
+      merged[key] = value
+    end
+  end
+  return merged
+end
+
+---@param given table
+---@return table
+local function derive(given)
+  local base = given.base ~= nil
+      and (descriptions[given.base] or check.mismatch(given.base, "a material", "base", "base"))
+    or {}
+  local description = merge(base, given)
+  description.name, description.base = given.name, given.base
+  description.surface = merge(base.surface,
+    given.surface ~= nil and check.keys(given.surface, SURFACE_KEYS, "a surface", "surface"))
+  description.defaults = merge(base.defaults,
+    given.defaults ~= nil and check.lua_type(given.defaults, "table", "defaults", "defaults"))
+  return description
+end
+
+---@param given table<string, Number>
+---@return table<string, Value>
+local function read_surface(given)
+  local surface = {}
+  for _, key in ipairs(SURFACE_KEYS) do
+    local value = given[key]
+    if value == nil then
+      value = SURFACE_DEFAULTS[key]
+    end
+    if value ~= nil then
+      value = check.value(value, VECTORS[key] and "vec3" or "float", "surface." .. key, key)
+      surface[key] = ir.named(value, key)
+    end
+  end
+  -- The normal is read only if it is needed: a contract for a user interface may have none.
+  return setmetatable(surface, {
+    __index = function(_, key)
+      return key == "normal" and world.normal or check.unknown(key, SURFACE_KEYS, "a surface has no")
+    end,
+  })
+end
+
+---@param description table
+---@return table
+local function read_state(description)
+  local function choose(key, default)
+    local value = description[key] == nil and default or description[key]
+    check.choice(value, ir.names(key), key, key)
+    return value
+  end
+  local domain = choose("domain", "surface")
+  local in_world = domain == "surface"
+  local blend = choose("blend", domain == "ui" and "alpha" or "opaque")
+  return {
+    domain = domain,
+    blend = blend,
+    cull = choose("cull", in_world and "back" or "none"),
+    depth_test = check.flag(description, "depth_test", in_world),
+    depth_write = check.flag(description, "depth_write", in_world and blend == "opaque"),
+  }
+end
+
+---@param description table
+---@return table<string, integer>[]
+local function read_budgets(description)
+  if description.budget == nil and description.class == nil then
+    return {}
+  end
+  local budgets, settings = ir.import("language/budgets"), project.settings()
+  local own = description.budget ~= nil and budgets.read(description.budget, settings.tiers) or {}
+  if description.class ~= nil then
+    check.choice(description.class, check.keys_of(settings.classes), "class", "class")
+    local class = settings.classes[description.class]
+    budgets.tighten(own, class.budgets, description.class, settings.tiers)
+  end
+  return own
+end
+
+---@param given any
+---@return table[]
+local function read_tags(given)
+  local tags = {}
+  for name, value in pairs(check.lua_type(given, "table", "tags", "tags")) do
+    if math.type(name) then
+      name, value = value, true
+    end
+    if type(value) == "string" then
+      check.text(value, "a tag's value", "tags")
+    elseif type(value) ~= "boolean" and (type(value) ~= "number" or value - value ~= 0) then
+      check.mismatch(value, "a string, a finite number or a boolean", "a tag's value", name)
+    end
+    tags[#tags + 1] = { name = check.name(name, "a tag's name", "tags"), value = value }
+  end
+  return tags
+end
+
+---@param given table<string, any>
+---@return table[]
+local function read_defaults(given)
+  local defaults = {}
+  for name, value in pairs(given) do
+    local what = ("the default of '%s'"):format(check.name(name, "a parameter's name", "defaults"))
+    local numbers = {}
+    for _, element in ipairs(type(value) == "table" and value or { value }) do
+      local components = check.constant(element, ir.type_of(element) or "float", what, name)
+      table.move(components, 1, #components, #numbers + 1, numbers)
+    end
+    check.integer(#numbers, 1, 16384, "the number of components in " .. what, name)
+    defaults[#defaults + 1] = { name = name, value = numbers, where = ir.here(name) }
+  end
+  return defaults
+end
+
+---@param description table
+---@return integer From 0.
+local function read_first_tier(description)
+  local cosmetic = check.flag(description, "cosmetic", false)
+  if description.from == nil then
+    return 0
+  end
+  local first = check.choice(description.from, project.settings().tiers, "tier", "from")
+  if first > 1 and not cosmetic then
+    ir.fail("only a material with cosmetic = true may be absent from the lower tiers", "from")
+  end
+  return first - 1
+end
+
+--- A material's name is also a file's.
+---@param name any
+---@return string
+function M.check_name(name)
+  if check.name(name, "a material's name", "name"):find("[/\\]") or name:find("^%.") then
+    local rule = "it becomes a file's, so it cannot hold '/' or '\\', or start with '.'"
+    ir.fail(("'%s' cannot be a material's name: %s"):format(name, rule), "name")
+  end
+  return name
+end
+
+---@type fun(given: table): table
+material = ir.entry(function(given)
+  local description = derive(check.keys(given, KEYS, "a material"))
+  local surface, state = read_surface(description.surface), read_state(description)
+  local built = {
+    name = description.name ~= nil and M.check_name(description.name) or nil,
+    class = description.class,
+    domain = state.domain,
+    where = ir.here(),
+    budget_where = ir.here(given.budget ~= nil and "budget" or "class"),
+    budgets = read_budgets(description),
+    first_tier = read_first_tier(description),
+    tags = description.tags ~= nil and read_tags(description.tags) or nil,
+    defaults = read_defaults(description.defaults),
+    declared = ir.declared(),
+    shadings = ir.import("language/shadings")(description, surface, state),
+  }
+  local made = merge(description, state)
+  made.surface = surface
+  descriptions[made], M.built[made] = description, built
+  return setmetatable(made, meta)
+end)
+
+return M

@@ -1,0 +1,44 @@
+-- The settings that the project file gives, or their defaults.
+local ir = ...
+
+local M = {}
+
+M.TIERS = { "low", "medium", "high" }
+M.VERSIONS = { spirv = 100, glsl = 330, essl = 300, hlsl = 50, msl = 210 }
+
+local settings
+
+--- The project's settings. They do not exist while the project file itself is running.
+---@return table
+function M.settings()
+  return settings or ir.fail("this needs the project's settings, so in the project file it can "
+    .. "stand only inside a function")
+end
+
+--- The functions that build each pass, by name.
+---@return table<string, function>
+function M.passes()
+  return M.settings().passes or ir.import("engine/passes")
+end
+
+--- Starts the run with what the project file returned, packed, or with false if there is none.
+---@param results table|false
+function M.use(results)
+  local reader = results and ir.import("language/project_file")
+  settings = reader and reader.read(results[1]) or {
+    tiers = M.TIERS,
+    targets = M.VERSIONS,
+    versions = M.VERSIONS,
+    classes = {},
+    contract = ir.import("engine/contract"),
+    where = 0,
+  }
+  ir.configure(settings)
+  ir.at(settings.where, ir.declare_contract, settings.contract)
+  ir.import("language/inputs").declare_textures()
+  if reader then
+    ir.at(settings.where, reader.apply, settings)
+  end
+end
+
+return M

@@ -1,0 +1,143 @@
+-- `project { }`: checks the project file.
+local ir = ...
+local check = ir.import("language/check")
+local defaults = ir.import("language/project")
+
+local M = {}
+
+local KEYS = { "tiers", "targets", "classes", "paths", "up", "terms", "passes", "contract" }
+local TARGETS = { "spirv", "glsl", "essl", "hlsl", "msl" }
+
+--- The versions of each target as they are written, and what multiplies them in a pack.
+local VERSIONS = {
+  spirv = { 1.0, scale = 100 },
+  glsl = { 330, 400, 410, 420, 430, 440, 450, 460, scale = 1 },
+  essl = { 300, 310, 320, scale = 1 },
+  hlsl = { 5.0, 5.1, 6.0, 6.1, 6.2, 6.3, 6.4, 6.5, 6.6, scale = 10 },
+  msl = { 2.1, 2.2, 2.3, 2.4, 3.0, scale = 100 },
+}
+
+local settings_of = {}
+
+---@param given any
+---@return string[]
+local function read_tiers(given)
+  local tiers, seen = check.list(given, "tiers", "tiers"), {}
+  check.integer(#tiers, 1, 16, "the number of tiers", "tiers")
+  for _, tier in ipairs(tiers) do
+    if seen[check.word(tier, "a tier's name", "tiers"):lower()] then
+      ir.fail(("two tiers are called '%s'"):format(tier), "tiers")
+    end
+    seen[tier:lower()] = true
+  end
+  return tiers
+end
+
+--- From { "spirv", glsl = 450 }.
+---@param given any
+---@param settings table
+local function read_targets(given, settings)
+  settings.targets, settings.versions = {}, {}
+  for target, version in pairs(defaults.VERSIONS) do
+    settings.versions[target] = version
+  end
+  for target, version in pairs(check.lua_type(given, "table", "targets", "targets")) do
+    if math.type(target) then
+      target, version = version, true
+    end
+    check.choice(target, TARGETS, "target", "targets")
+    if type(version) ~= "boolean" then
+      local known = VERSIONS[target]
+      if not check.find(known, version) then
+        local wanted = "one of " .. table.concat(known, ", ")
+        check.mismatch(version, wanted, "the version of " .. target, target)
+      end
+      settings.versions[target] = math.floor(version * known.scale + 0.5)
+    end
+    settings.targets[target] = version or nil
+  end
+  if not next(settings.targets) then
+    ir.fail("targets must name at least one", "targets")
+  end
+end
+
+---@param given any
+---@return table<string, function>
+local function read_passes(given)
+  local passes = {}
+  for name, build in pairs(ir.import("engine/passes")) do
+    passes[name] = build
+  end
+  for name, build in pairs(check.lua_type(given, "table", "passes", "passes")) do
+    check.word(name, "a pass's name", "passes")
+    passes[name] = check.lua_type(build, "function", "a pass", name)
+  end
+  return passes
+end
+
+---@type fun(given: table): table
+project = ir.entry(function(given)
+  check.keys(given, KEYS, "a project")
+  local settings = {
+    given = given,
+    where = ir.here(),
+    tiers = given.tiers and read_tiers(given.tiers) or defaults.TIERS,
+    z_up = check.choice(given.up or "y", { "y", "z" }, "up axis", "up") == 2,
+    paths = check.list(given.paths or {}, "paths", "paths"),
+    passes = given.passes and read_passes(given.passes),
+    classes = {},
+    contract = given.contract and ir.import("language/contract")(given.contract)
+      or ir.import("engine/contract"),
+  }
+  read_targets(given.targets or TARGETS, settings)
+  for _, path in ipairs(settings.paths) do
+    check.text(path, "a path", "paths")
+  end
+  local made = setmetatable({}, { __name = "project" })
+  settings_of[made] = settings
+  return made
+end)
+
+---@param returned any
+---@return table
+function M.read(returned)
+  return settings_of[returned] or ir.at(1 << 32, ir.fail, "a project file must return project { }")
+end
+
+---@param name string
+---@param class any
+---@param settings table
+local function add_class(name, class, settings)
+  check.keys(class, { "budget" }, "a class")
+  local budgets = class.budget and ir.import("language/budgets").read(class.budget, settings.tiers)
+  settings.classes[check.name(name, "a class's name")] = { budgets = budgets or {} }
+end
+
+--- Replaces built-in terms, or adds to them, from { light = { specular = mine } }.
+---@param given any
+local function replace_terms(given)
+  for space_name, replacements in pairs(check.lua_type(given, "table", "terms", "terms")) do
+    if type(space_name) ~= "string" or not ir.is_space(space_name) then
+      ir.fail("terms are replaced by library, as in terms = { light = { specular = mine } }", "terms")
+    end
+    for name, replacement in pairs(check.lua_type(replacements, "table", space_name, space_name)) do
+      local provider = ir.provider(space_name .. "." .. tostring(name))
+      if provider then
+        ir.import(provider) -- Or else it would be loaded later, over the replacement.
+      end
+      ir.globals[space_name][name] = check.lua_type(replacement, "function", "a term", name)
+    end
+  end
+end
+
+--- The parts that need the tiers to be settled.
+---@param settings table
+function M.apply(settings)
+  local given = settings.given
+  for name, class in pairs(check.lua_type(given.classes or {}, "table", "classes", "classes")) do
+    ir.at(ir.here(name), add_class, name, class, settings)
+  end
+  replace_terms(given.terms or {})
+end
+
+return M

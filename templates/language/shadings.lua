@@ -1,0 +1,207 @@
+-- Builds a material's passes, once for each way of drawing it that its `usage` asks for.
+local ir = ...
+local check = ir.import("language/check")
+local project = ir.import("language/project")
+local inputs = ir.import("language/inputs")
+
+local PASS_KEYS = { "position", "color", "discard", "blend", "cull", "depth_test", "depth_write" }
+
+--- What a pass is told about a material. Its values follow the mesh, however that is deformed.
+---@class Shaded
+---@field domain string
+---@field surface table<string, Value>
+---@field color Value The lit colour, after the output terms.
+---@field position Value In clip space.
+---@field discard Value|false The alpha test.
+---@field previous fun(value: Value): Value The value from the last frame's inputs.
+
+---@param description table
+---@param state table
+---@return string[]
+local function list_passes(description, state)
+  local names = { "color" }
+  if state.domain == "surface" and state.blend == "opaque" and state.depth_write then
+    names[2] = "depth"
+  end
+  for _, name in ipairs(check.list(description.passes or {}, "passes", "passes")) do
+    check.choice(name, check.keys_of(project.passes()), "pass", "passes")
+    names[#names + 1] = not check.find(names, name) and name or nil
+  end
+  return names
+end
+
+--- Runs a pass, and checks what it returns.
+---@param name string
+---@param shaded Shaded
+---@param state table
+---@return table
+local function run_pass(name, shaded, state)
+  local what = ("pass '%s'"):format(name)
+  local result = check.keys(project.passes()[name](shaded), PASS_KEYS, "the result of " .. what)
+  local colors = type(result.color) == "table" and result.color or { result.color }
+  check.integer(#colors, 0, 4, "the number of colours of " .. what)
+  local pass = {
+    name = name,
+    position = check.value(result.position or shaded.position, "vec4", "the position of " .. what),
+    discard = result.discard and check.value(result.discard, "bool", "the discard of " .. what) or nil,
+    colors = {},
+    depth_test = check.flag(result, "depth_test", state.depth_test),
+    depth_write = check.flag(result, "depth_write", state.depth_write),
+  }
+  pass.position = ir.named(pass.position, "clip_position")
+  for i, value in ipairs(colors) do
+    pass.colors[i] = check.value(value, "vec4", "the colour of " .. what)
+  end
+  for _, key in ipairs { "blend", "cull" } do
+    pass[key] = result[key] or state[key]
+    check.choice(pass[key], ir.names(key), key)
+  end
+  return pass
+end
+
+--- Binds the inputs in every value of a shading.
+---@param shading table
+---@param bindings any[]
+local function bind_all(shading, bindings)
+  if #bindings == 0 then
+    return
+  end
+  local holders, keys, values = {}, {}, {}
+  local function add(holder, key)
+    local at = #values + 1
+    holders[at], keys[at], values[at] = holder, key, holder[key]
+  end
+  for _, pass in ipairs(shading.passes) do
+    add(pass, "position")
+    if pass.discard then
+      add(pass, "discard")
+    end
+    for i = 1, #pass.colors do
+      add(pass.colors, i)
+    end
+  end
+  for _, probes in ipairs { shading.fair, shading.views } do
+    for _, probe in ipairs(probes) do
+      add(probe, "value")
+    end
+  end
+  for i, value in ipairs(ir.bind(bindings, values)) do
+    holders[i][keys[i]] = value
+  end
+end
+
+--- The lit colour, and the parts of it that must be fair or can be viewed.
+---@param description table
+---@param surface table
+---@return Value color
+---@return table[] fair
+---@return table[] views
+local function shade(description, surface)
+  local fair, views = {}, ir.wants_views and {} or nil
+  local terms = (description.lighting or description.output) and ir.import("language/terms")
+  local lights = description.lighting and terms.list(description.lighting, "lighting", "light")
+  local lit = lights and #lights > 0
+      and ir.import("language/lighting").shade(lights, surface, fair, views)
+    or surface.base_color + surface.emissive
+  if description.output then
+    local transforms = terms.list(description.output, "output", "output")
+    lit = ir.import("language/chains").output(transforms, lit, fair)
+  end
+  for key, value in pairs(views and surface or {}) do
+    views[#views + 1] = key ~= "normal" and { name = "surface." .. key, value = value } or nil
+  end
+  if views and lights then
+    views[#views + 1] = { name = "surface.normal", value = surface.normal }
+  end
+  return ir.named(lit, "color"), fair, views or {}
+end
+
+--- For ir.bind: where the mesh's vertices are once skinned and deformed.
+---@param description table
+---@param skinned boolean
+---@return any[]
+local function move_vertices(description, skinned)
+  if not skinned and not description.deform then
+    return {}
+  end
+  local chains = ir.import("language/chains")
+  local start = chains.vertex(skinned and ir.import("engine/skinning")() or {})
+  local deforms = ir.import("language/terms").list(description.deform or {}, "deform", "deform")
+  return chains.bindings(chains.deform(deforms, start))
+end
+
+---@param probes table[]
+---@return table[]
+local function copy_probes(probes)
+  local copies = {}
+  for i, probe in ipairs(probes) do
+    copies[i] = { name = probe.name, value = probe.value, where = probe.where }
+  end
+  return copies
+end
+
+--- Each combination of the usages, as { { name, on }, ..., skinned, instanced }.
+---@param given any
+---@return table[]
+local function list_usages(given)
+  local combinations = { {} }
+  for _, name in ipairs(given and check.list(given, "usage", "usage") or {}) do
+    check.choice(name, ir.import("language/tiers").USAGES, "usage", "usage")
+    for i = 1, combinations[1][name] == nil and #combinations or 0 do
+      local off, on = combinations[i], {}
+      for key, value in pairs(off) do
+        on[key] = value
+      end
+      off[name], off[#off + 1] = false, { name = name }
+      on[name], on[#on + 1] = true, { name = name, on = true }
+      combinations[#combinations + 1] = on
+    end
+  end
+  return combinations
+end
+
+---@param description table
+---@param surface table
+---@param state table
+---@return table[]
+return function(description, surface, state)
+  local lit, fair, views = shade(description, surface)
+  local cutoff = description.alpha_cutoff
+    and check.value(description.alpha_cutoff, "float", "alpha_cutoff", "alpha_cutoff")
+  local position = state.domain == "post" and vec4(mesh.position.xy, 0, 1)
+    or frame.view_projection * vec4(world.position, 1)
+  local function keep_fair(value, name)
+    if value and not description.cosmetic then
+      name = name .. ", which only a cosmetic material may vary,"
+      fair[#fair + 1] = { value = value, name = name, where = ir.here() }
+    end
+  end
+  keep_fair(position, "its position")
+  keep_fair(surface.alpha, "its alpha")
+  keep_fair(cutoff, "its alpha cutoff")
+
+  local shadings = {}
+  for i, usage in ipairs(list_usages(description.usage)) do
+    local moved = move_vertices(description, usage.skinned)
+    local shaded = check.strict({
+      domain = state.domain,
+      surface = surface,
+      color = lit,
+      position = position,
+      discard = cutoff and less(surface.alpha, cutoff) or false,
+      previous = function(value)
+        return ir.bind(inputs.previous(), ir.bind(moved, { value }))[1]
+      end,
+    }, "a shaded material")
+    local shading = { usage = usage, instanced = usage.instanced, passes = {} }
+    shading.fair, shading.views = copy_probes(fair), copy_probes(views)
+    for index, name in ipairs(list_passes(description, state)) do
+      shading.passes[index] = run_pass(name, shaded, state)
+    end
+    bind_all(shading, moved)
+    bind_all(shading, usage.instanced and inputs.instanced() or {})
+    bind_all(shading, state.cull ~= "back" and inputs.two_sided() or {})
+    shadings[i] = shading
+  end
+  return shadings
+end
