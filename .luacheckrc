@@ -2,11 +2,31 @@ std = "lua54"
 max_line_length = 100
 codes = true
 
--- What the material language gives every file.
-stds.underglow = {
-  read_globals = {},
+-- The material language's globals are read from where they are defined, so run luacheck from here.
+local function find_all(command, ...)
+  local pipe = assert(io.popen(command))
+  local text, names = "\n" .. pipe:read("*a"), {}
+  pipe:close()
+  for _, pattern in ipairs { ... } do
+    for name in text:gmatch(pattern) do
+      names[#names + 1] = name
+    end
+  end
+  return names
+end
+
+stds.templates = {
+  globals = find_all("cat templates/*/*.lua", "\n([%l_][%w_]*)[%w_.]* = ", "\nfunction ([%l_][%w_]*)"),
+}
+stds.exported = { read_globals = stds.templates.globals }
+stds.operations = { read_globals = find_all("grep '^ *X(' compiler/ir/ops.h", '"([%w_]+)"') }
+stds.types = {
+  read_globals = find_all("sed -n '/ug_type_names/,/;/p' compiler/support/names.c", '"(%w+)"'),
+}
+stds.inputs = {
+  read_globals = find_all("grep -h 'INPUT_SPACES = ' templates/language/*.lua", '"(%w+)"'),
 }
 
-files["templates"] = { std = "+underglow" }
-files["examples"] = { std = "+underglow" }
-files["tests"] = { std = "+underglow" }
+files["templates"] = { std = "+operations+types+inputs+templates" }
+files["examples"] = { std = "+operations+types+inputs+exported", max_line_length = 110 }
+files["tests"] = { std = "+operations+types+inputs+exported" }

@@ -20,7 +20,8 @@ end
 
 -- How far the pixel has moved since the last frame, in the API's normalised device coordinates.
 function M.motion(shaded)
-  local now, before = per_vertex(shaded.position.xyw), per_vertex(shaded.previous(shaded.position).xyw)
+  local now = per_vertex(shaded.position.xyw)
+  local before = per_vertex(shaded.previous(shaded.position).xyw)
   local moved = now.xy / now.z - before.xy / max(before.z, 1e-6)
   return { color = vec4(moved, 0, 1), discard = shaded.discard, blend = "opaque" }
 end

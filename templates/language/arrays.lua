@@ -40,7 +40,7 @@ array = ir.entry(function(items)
     for i = 2, #items do
       chosen = where(less(offset, i - 1), chosen, items[i])
     end
-    return ir.coerce(chosen, ir.type_of(chosen) or "float") or check.value(chosen, "float", "an item")
+    return check.value(chosen, ir.type_of(chosen) or "float", "an item")
   end)
 end)
 

@@ -11,7 +11,8 @@ local KEYS = {
 local BLOCK_KEYS = { "name", "space", "set", "binding", "slot", "members" }
 local MEMBER_KEYS = { "name", "type", "count", "offset" }
 local ATTRIBUTE_KEYS = { "name", "type", "location", "semantic", "per_instance" }
-local TEXTURE_KEYS = { "name", "kind", "space", "wrap", "filter", "default", "set", "binding", "slot" }
+local TEXTURE_KEYS =
+  { "name", "kind", "space", "wrap", "filter", "default", "set", "binding", "slot" }
 local BINDING_KEYS = { "set", "binding", "slot" }
 
 --- Refuses a second use of a name, a slot or a location.
@@ -34,7 +35,8 @@ end
 local function claim_binding(given, kind, user, key, taken)
   local set = check.integer(given.set, 0, 31, "the set of " .. user, key)
   local binding = check.integer(given.binding, 0, 1023, "the binding of " .. user, key)
-  local slot = check.integer(given.slot, 0, kind == "block" and 13 or 15, "the slot of " .. user, key)
+  local slot =
+    check.integer(given.slot, 0, kind == "block" and 13 or 15, "the slot of " .. user, key)
   claim(taken, ("binding %d of set %d"):format(binding, set), user, key)
   claim(taken, ("%s slot %d"):format(kind, slot), user, key)
 end
@@ -69,10 +71,12 @@ local function check_attribute(attribute, taken)
   local user = ("attribute '%s'"):format(check.name(attribute.name, "an attribute's name"))
   local types = { table.unpack(ir.names("type"), 1, 8) }
   check.choice(attribute.type, types, "type for an attribute", "attributes")
-  local location = check.integer(attribute.location, 0, 15, "the location of " .. user, "attributes")
+  local location =
+    check.integer(attribute.location, 0, 15, "the location of " .. user, "attributes")
   check.flag(attribute, "per_instance", false)
   attribute.semantic = attribute.semantic or "TEXCOORD" .. location
-  local name, index = check.text(attribute.semantic, "a semantic"):match("^([A-Z][A-Z_]*)([0-9]?[0-9]?)$")
+  local name, index =
+    check.text(attribute.semantic, "a semantic"):match("^([A-Z][A-Z_]*)([0-9]?[0-9]?)$")
   if not name or name:find("^SV_") or name == "PARAMETER" then
     ir.fail(("the semantic of %s must be like TEXCOORD1"):format(user), "attributes")
   end

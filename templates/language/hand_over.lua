@@ -8,7 +8,8 @@ local check = ir.import("language/check")
 return function(returned, file_name)
   local materials = ir.import("language/material")
   local list = materials.built[returned] and { returned }
-    or type(returned) == "table" and not getmetatable(returned) and check.list(returned, "its result")
+    or type(returned) == "table" and not getmetatable(returned)
+      and check.list(returned, "its result")
   if not list or #list == 0 then
     local got = returned == nil and "nothing" or list and "an empty list" or ir.describe(returned)
     ir.fail(("the file must return a material or a list of them, but returns %s; a module's name "

@@ -24,7 +24,8 @@ end
 ---@return integer?
 local function find_named(list, name, per_instance)
   for i = 1, #list do
-    if list[i].name == name and (per_instance == nil or per_instance == (list[i].per_instance or false)) then
+    local is_instanced = list[i].per_instance or false
+    if list[i].name == name and (per_instance == nil or per_instance == is_instanced) then
       return i
     end
   end
@@ -58,7 +59,8 @@ local function declared(space, name)
     return ir.import("language/textures").declare(textures[name])
   end
   for i, block in ipairs(contract.blocks) do
-    local value = (block.space == space or block.name == space) and read_member(contract.blocks, i, name)
+    local value = (block.space == space or block.name == space)
+      and read_member(contract.blocks, i, name)
     if value then
       return value
     end
@@ -95,7 +97,7 @@ local function names_in(space, raw)
   return names
 end
 
---- What a contract's expressions are given: `engine.camera.view`, `engine.mesh.uv`, `engine.scene.x`.
+--- What a contract's expressions get: `engine.camera.view`, `engine.mesh.uv`, `engine.scene.x`.
 local engine = setmetatable({}, {
   __index = function(_, space)
     return setmetatable({}, {
@@ -120,7 +122,8 @@ local function define(space, name)
   local expression = own or not value and ir.import("engine/inputs")[path]
   if expression then
     if defining[path] then
-      ir.fail(("the input %s is defined by itself; read the engine's own as engine.%s"):format(path, path))
+      local message = "the input %s is defined by itself; read the engine's own as engine.%s"
+      ir.fail(message:format(path, path))
     end
     defining[path] = true
     value = expression(own and engine or settings)

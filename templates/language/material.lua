@@ -72,7 +72,8 @@ local function read_surface(given)
   -- The normal is read only if it is needed: a contract for a user interface may have none.
   return setmetatable(surface, {
     __index = function(_, key)
-      return key == "normal" and world.normal or check.unknown(key, SURFACE_KEYS, "a surface has no")
+      return key == "normal" and world.normal
+        or check.unknown(key, SURFACE_KEYS, "a surface has no")
     end,
   })
 end

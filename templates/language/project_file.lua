@@ -118,7 +118,8 @@ end
 local function replace_terms(given)
   for space_name, replacements in pairs(check.lua_type(given, "table", "terms", "terms")) do
     if type(space_name) ~= "string" or not ir.is_space(space_name) then
-      ir.fail("terms are replaced by library, as in terms = { light = { specular = mine } }", "terms")
+      local example = "terms = { light = { specular = mine } }"
+      ir.fail("terms are replaced by library, as in " .. example, "terms")
     end
     for name, replacement in pairs(check.lua_type(replacements, "table", space_name, space_name)) do
       local provider = ir.provider(space_name .. "." .. tostring(name))

@@ -43,7 +43,8 @@ local function run_pass(name, shaded, state)
   local pass = {
     name = name,
     position = check.value(result.position or shaded.position, "vec4", "the position of " .. what),
-    discard = result.discard and check.value(result.discard, "bool", "the discard of " .. what) or nil,
+    discard = result.discard and check.value(result.discard, "bool", "the discard of " .. what)
+      or nil,
     colors = {},
     depth_test = check.flag(result, "depth_test", state.depth_test),
     depth_write = check.flag(result, "depth_write", state.depth_write),
@@ -66,10 +67,9 @@ local function bind_all(shading, bindings)
   if #bindings == 0 then
     return
   end
-  local holders, keys, values = {}, {}, {}
+  local places, values = {}, {}
   local function add(holder, key)
-    local at = #values + 1
-    holders[at], keys[at], values[at] = holder, key, holder[key]
+    places[#places + 1], values[#values + 1] = { holder = holder, key = key }, holder[key]
   end
   for _, pass in ipairs(shading.passes) do
     add(pass, "position")
@@ -86,7 +86,8 @@ local function bind_all(shading, bindings)
     end
   end
   for i, value in ipairs(ir.bind(bindings, values)) do
-    holders[i][keys[i]] = value
+    local holder = places[i].holder
+    holder[places[i].key] = value
   end
 end
 

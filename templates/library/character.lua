@@ -20,7 +20,7 @@ local function farness(range)
 end
 
 --- The forms of a term whose costly part can be done at each pixel or at each vertex.
----@param shade fun(args: table, surface: table, source: Source, place: function, normal: Value): table
+---@param shade fun(args: table, surface: table, light: Source, place: function, n: Value): table
 ---@return table
 local function pixel_or_vertex(shade)
   local function in_place(value)
@@ -58,7 +58,8 @@ light.probe = term {
   forms = pixel_or_vertex(function(args, _, _, place)
     local ambient = named(color.luminance(object.ambient), "ambient")
     return {
-      diffuse_scale = args.diffuse and place(clamp(ambient, ends_of(args.diffuse, "diffuse"))) or nil,
+      diffuse_scale = args.diffuse and place(clamp(ambient, ends_of(args.diffuse, "diffuse")))
+        or nil,
       specular_scale = args.specular and place(clamp(ambient, ends_of(args.specular, "specular")))
         or nil,
     }
@@ -76,12 +77,14 @@ light.distance_boost = term {
 }
 
 --- add = color falloff(g) mix(1, 0.5 Ng.up + 0.5, up_bias) mix(1, height, top_bias), with
---- g = saturate((1 - saturate(Ng.V)) (1 + widen far)) and by default falloff(g) = g^power. Ng is the
---- mesh's normal, so a tier without normal maps shows the same rim.
+--- g = saturate((1 - saturate(Ng.V)) (1 + widen far)) and by default falloff(g) = g^power. Ng is
+--- the mesh's normal, so a tier without normal maps shows the same rim.
 light.fresnel = term {
   name = "fresnel",
   direct = false,
-  args = { "color", power = 4, falloff = false, up_bias = 0, top_bias = 0, range = false, widen = 0 },
+  args = {
+    "color", power = 4, falloff = false, up_bias = 0, top_bias = 0, range = false, widen = 0,
+  },
   forms = pixel_or_vertex(function(args, _, _, place)
     if args.widen ~= 0 and not args.range then
       error("'widen' needs a 'range' to widen over")

@@ -28,7 +28,8 @@ local function shrink(t, s, stretch)
   local border = min(1, s / max(1 - stretch, TINY))
   local middle = (s - (1 - stretch) * border) / max(stretch, TINY)
   local in_border = less_equal(stretch, t)
-  return where(in_border, s - (1 - t) * border, t * middle) / s, where(in_border, border, middle) / s
+  return where(in_border, s - (1 - t) * border, t * middle) / s,
+    where(in_border, border, middle) / s
 end
 
 --- Scales the middle of a mesh and leaves its corners and edges their size. `stretch` is the share

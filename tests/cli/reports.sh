@@ -61,7 +61,7 @@ test_explain_takes_the_costliest_variant_unless_told() {
     expect 0 explain a.lua --tier high --option=
     prints '^a: high\.color$'
     expect 0 explain a.lua --pass depth --option shiny
-    prints '^a: low\.depth$'
+    prints '^a: low\.depth\.shiny$'
     expect 1 explain a.lua --option shiney
     says "did you mean 'shiny'"
 }
