@@ -46,14 +46,17 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
         FLAG(variant, state.discards), WORDS(variant, cost), WORDS(variant, blocks),
         WORDS(variant, textures), WORDS(variant, attributes), WORDS(variant, first_term_),
         WORDS(variant, term_count), WORDS(variant, code_)}},
+    {"STEP", {CHOICE(preshader_step, op, UG_STEP_SELECT), WORDS(preshader_step, destination),
+        WORDS(preshader_step, a), WORDS(preshader_step, b), WORDS(preshader_step, c)}},
     {"MATL", {STRING(material, name), STRING(material, class_name),
         CHOICE(material, domain, UG_DOMAIN_POST), WIDE(material, contract),
         WORDS(material, target_versions), WORDS(material, first_), WORDS(material, tier_count),
         WORDS(material, pass_count), WORDS(material, option_count), WORDS(material, tag_count),
         WORDS(material, block_count), WORDS(material, texture_count),
         WORDS(material, attribute_count), WORDS(material, variant_count),
-        WORDS(material, parameter_count), WORDS(material, parameter_block),
-        WORDS(material, parameter_size), WORDS(material, defaults_)}},
+        WORDS(material, step_count_), WORDS(material, parameter_count),
+        WORDS(material, parameter_block), WORDS(material, parameter_size),
+        WORDS(material, defaults_), WORDS(material, constant_count_)}},
     {"MEMB", {STRING(member, name), STRING(member, identifier), CHOICE(member, type, UG_TYPE_MAT4),
         WORDS(member, offset), WORDS(member, count), WORDS(member, stride), FLAG(member, is_color),
         WORDS(member, min), WORDS(member, max)}},
@@ -154,9 +157,9 @@ static uint32_t blob_size(const ug_pack *pack, uint32_t index) {
 
 /* How many rows of a table a material owns. */
 static uint32_t owned(const ug_material *m, ug_table table) {
-    const uint32_t counts[] = {m->tier_count,      m->pass_count,   m->option_count,
-                               m->tag_count,       m->block_count,  m->texture_count,
-                               m->attribute_count, m->variant_count};
+    const uint32_t counts[] = {m->tier_count,      m->pass_count,    m->option_count,
+                               m->tag_count,       m->block_count,   m->texture_count,
+                               m->attribute_count, m->variant_count, m->step_count_};
     return counts[table];
 }
 
@@ -251,6 +254,15 @@ static bool check_variant(const ug_material *m, uint32_t *next, uint32_t index,
     return sound;
 }
 
+static bool check_step(const ug_material *m, const ug_preshader_step *step) {
+    const uint32_t words[] = {UG_REGISTER_COUNT, m->parameter_size / 4, m->constant_count_, 0};
+    const uint32_t operands[] = {step->destination, step->a, step->b, step->c};
+    bool sound = step->destination % 4 != UG_IN_CONSTANT;
+    for (int i = 0; i < 4; i++)
+        sound &= operands[i] / 4 < words[operands[i] % 4];
+    return sound;
+}
+
 static bool check_material(const ug_material *m, uint32_t *next) {
     const ug_pack *pack = m->pack_;
     union {
@@ -260,6 +272,7 @@ static bool check_material(const ug_material *m, uint32_t *next) {
         ug_attribute attribute;
         ug_tier tier;
         ug_tag tag;
+        ug_preshader_step step;
     } row;
     for (int t = 0; t < UG_MATERIALS; t++) {
         if (!claim(pack, next, (ug_table)t, m->first_[t], owned(m, (ug_table)t)))
@@ -268,12 +281,13 @@ static bool check_material(const ug_material *m, uint32_t *next) {
             if (!decode(pack, (ug_table)t, i, &row) ||
                 (t == UG_BLOCKS && !check_block(pack, next, &row.block)) ||
                 (t == UG_TEXTURES && !check_texture(pack, &row.texture)) ||
+                (t == UG_STEPS && !check_step(m, &row.step)) ||
                 (t == UG_VARIANTS && !check_variant(m, next, i, &row.variant)))
                 return false;
     }
     if (m->option_count > 32 || m->block_count > 32 || m->texture_count > 32 ||
         m->attribute_count > 32 || m->defaults_ >= pack->tables_[UG_BLOBS].count ||
-        blob_size(pack, m->defaults_) != m->parameter_size)
+        blob_size(pack, m->defaults_) != m->parameter_size + (uint64_t)m->constant_count_ * 4)
         return false;
     if (!m->parameter_size)
         return !m->parameter_count;
@@ -397,8 +411,8 @@ static ug_result get_row(const ug_pack *pack, ug_table table, uint32_t first, ui
 }
 
 /* Reads one of the rows that a material owns. */
-static ug_result get(const ug_material *material, ug_table table, uint32_t index, void *row,
-                     size_t size) {
+ug_result ug_row_(const ug_material *material, ug_table table, uint32_t index, void *row,
+                  size_t size) {
     if (!clear(row, size) || !material || !material->pack_)
         return UG_ERROR_ARGUMENT;
     return get_row(material->pack_, table, material->first_[table], owned(material, table), index,
@@ -419,28 +433,28 @@ static bool find_owned(const ug_material *m, ug_table table, const char *name, u
 }
 
 ug_result ug_material_pass(const ug_material *material, uint32_t index, const char **name) {
-    return get(material, UG_PASSES, index, name, sizeof *name);
+    return ug_row_(material, UG_PASSES, index, name, sizeof *name);
 }
 
 ug_result ug_material_option(const ug_material *material, uint32_t index, const char **name) {
-    return get(material, UG_OPTIONS, index, name, sizeof *name);
+    return ug_row_(material, UG_OPTIONS, index, name, sizeof *name);
 }
 
 ug_result ug_material_tag(const ug_material *material, uint32_t index, ug_tag *tag) {
-    return get(material, UG_TAGS, index, tag, sizeof *tag);
+    return ug_row_(material, UG_TAGS, index, tag, sizeof *tag);
 }
 
 ug_result ug_material_tier(const ug_material *material, uint32_t index, ug_tier *tier) {
-    return get(material, UG_TIERS, index, tier, sizeof *tier);
+    return ug_row_(material, UG_TIERS, index, tier, sizeof *tier);
 }
 
 ug_result ug_material_attribute(const ug_material *material, uint32_t index,
                                 ug_attribute *attribute) {
-    return get(material, UG_ATTRIBUTES, index, attribute, sizeof *attribute);
+    return ug_row_(material, UG_ATTRIBUTES, index, attribute, sizeof *attribute);
 }
 
 ug_result ug_material_block(const ug_material *material, uint32_t index, ug_block *block) {
-    return get(material, UG_BLOCKS, index, block, sizeof *block);
+    return ug_row_(material, UG_BLOCKS, index, block, sizeof *block);
 }
 
 ug_result ug_material_member(const ug_material *material, uint32_t block, uint32_t index,
@@ -651,6 +665,48 @@ static void clamp(uint8_t *at, const ug_member *member) {
         store(at, member->type, fminf(fmaxf(isnan(real) ? 0 : real, member->min), member->max));
 }
 
+/* They follow the defaults, and stay little-endian. */
+const uint8_t *ug_constants_(const ug_material *material) {
+    return blob_data(material->pack_, material->defaults_) + material->parameter_size;
+}
+
+static float calculate(ug_step_op op, float a, float b) {
+    switch (op) {
+    case UG_STEP_ADD: return a + b;
+    case UG_STEP_SUBTRACT: return a - b;
+    case UG_STEP_MULTIPLY: return a * b;
+    case UG_STEP_DIVIDE: return a / b;
+    case UG_STEP_MIN: return fminf(a, b);
+    case UG_STEP_MAX: return fmaxf(a, b);
+    case UG_STEP_FLOOR: return floorf(a);
+    case UG_STEP_SQRT: return sqrtf(a);
+    case UG_STEP_POW: return powf(a, b);
+    case UG_STEP_EXP2: return exp2f(a);
+    case UG_STEP_LOG2: return log2f(a);
+    case UG_STEP_SIN: return sinf(a);
+    case UG_STEP_COS: return cosf(a);
+    default: return a < b ? 1.0F : 0.0F;
+    }
+}
+
+void ug_run_step_(const ug_preshader_step *step, void *registers, void *block,
+                  const void *constants) {
+    uint8_t *const places[] = {(uint8_t *)registers, (uint8_t *)block};
+    const uint32_t operands[] = {step->a, step->b, step->c};
+    float in[3];
+    for (int i = 0; i < 3; i++)
+        if (operands[i] % 4 == UG_IN_CONSTANT)
+            load_words((uint8_t *)&in[i], (const uint8_t *)constants + (operands[i] & ~3U), 4);
+        else
+            memcpy(&in[i], places[operands[i] % 4] + (operands[i] & ~3U), 4);
+    int32_t integer;
+    memcpy(&integer, in, 4);
+    int result = step->op != UG_STEP_SELECT ? 0 : in[0] != 0 ? 1 : 2;
+    if (step->op != UG_STEP_MOVE && step->op != UG_STEP_SELECT)
+        in[0] = step->op == UG_STEP_FROM_INT ? (float)integer : calculate(step->op, in[0], in[1]);
+    memcpy(places[step->destination % 4] + (step->destination & ~3U), &in[result], 4);
+}
+
 ug_result ug_parameters_finish(ug_parameters *parameters) {
     if (!parameters || !parameters->material_.pack_)
         return UG_ERROR_ARGUMENT;
@@ -661,13 +717,17 @@ ug_result ug_parameters_finish(ug_parameters *parameters) {
         for (uint32_t i = component_count(&member); i--;)
             clamp(component(parameters, &member, i), &member);
     }
+    uint32_t registers[UG_REGISTER_COUNT] = {0};
+    ug_preshader_step step;
+    for (uint32_t i = 0; ug_row_(material, UG_STEPS, i, &step, sizeof step) == UG_OK; i++)
+        ug_run_step_(&step, registers, parameters->bytes_, ug_constants_(material));
     return UG_OK;
 }
 
 /* ---- Textures ------------------------------------------------------------------------------- */
 
 ug_result ug_material_texture(const ug_material *material, uint32_t index, ug_texture *texture) {
-    return get(material, UG_TEXTURES, index, texture, sizeof *texture);
+    return ug_row_(material, UG_TEXTURES, index, texture, sizeof *texture);
 }
 
 ug_result ug_material_find_texture(const ug_material *material, const char *name, uint32_t *index) {

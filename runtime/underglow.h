@@ -100,9 +100,10 @@ typedef struct ug_material {
     uint32_t tier_count, pass_count, option_count, tag_count, variant_count;
     uint32_t block_count, texture_count, attribute_count, parameter_count;
     uint32_t parameter_block; /* Its index among the blocks. Meaningless if parameter_size is 0. */
-    uint32_t parameter_size;  /* Bytes, a multiple of 16. */
+    uint32_t
+        parameter_size; /* Bytes, a multiple of 16. A preshader's results follow the members. */
     const ug_pack *pack_;
-    uint32_t first_[8], defaults_;
+    uint32_t first_[9], step_count_, defaults_, constant_count_;
 } ug_material;
 
 /* Checks the checksum and every offset, so that no later call can read out of bounds. The bytes
@@ -309,7 +310,7 @@ ug_result ug_parameters_set_at(ug_parameters *parameters, uint32_t index, const 
                                size_t count);
 
 /* Makes the block ready to upload: clamps each value to its declared range, on which the shaders
- * may rely. A NaN counts as 0. */
+ * may rely, and then runs any preshader. A NaN counts as 0. */
 ug_result ug_parameters_finish(ug_parameters *parameters);
 
 /* ---- Textures ------------------------------------------------------------------------------- */
@@ -367,7 +368,27 @@ ug_result ug_material_find_texture(const ug_material *material, const char *name
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image);
 
-/* ---- Private: what underglow.c shares with the compiler's pack writer ----------------------- */
+/* ---- Private: what underglow.c shares with the compiler ------------------------------------- */
+
+/* clang-format off */
+typedef enum ug_step_op {
+    UG_STEP_MOVE, UG_STEP_FROM_INT, UG_STEP_ADD, UG_STEP_SUBTRACT, UG_STEP_MULTIPLY, UG_STEP_DIVIDE,
+    UG_STEP_MIN, UG_STEP_MAX, UG_STEP_FLOOR, UG_STEP_SQRT, UG_STEP_POW, UG_STEP_EXP2, UG_STEP_LOG2,
+    UG_STEP_SIN, UG_STEP_COS, UG_STEP_LESS, UG_STEP_SELECT
+} ug_step_op;
+/* clang-format on */
+
+/* An operand is a place plus the byte offset of a word within that place. */
+typedef enum ug_step_place { UG_IN_REGISTER, UG_IN_BLOCK, UG_IN_CONSTANT } ug_step_place;
+enum { UG_REGISTER_COUNT = 256 };
+
+typedef struct ug_preshader_step {
+    ug_step_op op;
+    uint32_t destination, a, b, c;
+} ug_preshader_step;
+
+void ug_run_step_(const ug_preshader_step *step, void *registers, void *block,
+                  const void *constants);
 
 #ifdef UG_PACK_LAYOUT
 #define UG_MAGIC "UGPK"
@@ -379,7 +400,7 @@ enum { UG_COUNT_AT = 4, UG_STRIDE_AT = 8 };
 /* clang-format off */
 typedef enum ug_table {
     UG_TIERS, UG_PASSES, UG_OPTIONS, UG_TAGS, UG_BLOCKS, UG_TEXTURES, UG_ATTRIBUTES, UG_VARIANTS,
-    UG_MATERIALS, UG_MEMBERS, UG_TERMS, UG_BLOBS, UG_STRINGS, UG_DATA, UG_TABLE_COUNT
+    UG_STEPS, UG_MATERIALS, UG_MEMBERS, UG_TERMS, UG_BLOBS, UG_STRINGS, UG_DATA, UG_TABLE_COUNT
 } ug_table;
 /* clang-format on */
 
@@ -392,12 +413,15 @@ typedef struct ug_field {
 
 typedef struct ug_table_layout {
     char tag[5];
-    ug_field fields[20];
+    ug_field fields[24];
 } ug_table_layout;
 
 extern const ug_table_layout ug_layout_[UG_TABLE_COUNT];
 uint32_t ug_stride_(ug_table table);
 uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
+ug_result ug_row_(const ug_material *material, ug_table table, uint32_t index, void *row,
+                  size_t size);
+const uint8_t *ug_constants_(const ug_material *material);
 #endif
 
 #ifdef __cplusplus

@@ -4,6 +4,7 @@
 #define UG_COMPILED_H
 
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/preshader.h"
 #include "compiler/support/diagnostics.h"
 #include "runtime/underglow.h"
 
@@ -36,7 +37,8 @@ typedef struct ug_compiled {
     UG_ARRAY(ug_compiled_texture) textures;
     UG_ARRAY(ug_attribute) attributes;
     uint32_t parameter_block;
-    ug_bytes defaults; /* The parameter block, as begun. Empty if there are no parameters. */
+    ug_bytes defaults;      /* The parameter block, as begun. Empty if there are no parameters. */
+    ug_preshader preshader; /* Its tail counts in `defaults`, but need not be filled there. */
     UG_ARRAY(ug_compiled_variant) variants; /* Sorted by tier, then pass, then options. */
 
     /* Not stored in a pack, which must not depend on where it was built. */

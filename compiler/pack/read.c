@@ -1,5 +1,6 @@
-/* Goes through the public runtime alone. Once a pack is open, a call for an index below its count
- * cannot fail. */
+/* Goes through the runtime. Once a pack is open, a call for an index below its count cannot fail.
+ */
+#define UG_PACK_LAYOUT
 #include "compiler/pack/pack.h"
 
 #include <string.h>
@@ -60,12 +61,26 @@ static ug_compiled_variant read_variant(ug_arena *arena, const ug_material *mate
     return out;
 }
 
+static ug_preshader read_preshader(ug_arena *arena, const ug_material *material) {
+    ug_preshader out = {0};
+    ug_preshader_step step;
+    for (uint32_t i = 0; ug_row_(material, UG_STEPS, i, &step, sizeof step) == UG_OK; i++)
+        UG_PUSH(arena, &out.steps, step);
+    for (size_t i = 0; i < material->constant_count_; i++) {
+        float constant;
+        memcpy(&constant, ug_constants_(material) + i * sizeof constant, sizeof constant);
+        UG_PUSH(arena, &out.constants, constant);
+    }
+    return out;
+}
+
 static ug_compiled read_material(ug_arena *arena, const ug_material *material) {
     ug_compiled out = {.name = material->name,
                        .class_name = material->class_name,
                        .domain = material->domain,
                        .contract = material->contract,
-                       .parameter_block = material->parameter_block};
+                       .parameter_block = material->parameter_block,
+                       .preshader = read_preshader(arena, material)};
     memcpy(out.target_versions, material->target_versions, sizeof out.target_versions);
     READ_ALL(arena, out.tiers, material->tier_count, ug_material_tier, material);
     READ_ALL(arena, out.passes, material->pass_count, ug_material_pass, material);

@@ -189,6 +189,7 @@ static void reflect(ug_arena *arena, cJSON *root, const ug_compiled *material) {
     for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++)
         if (material->target_versions[target])
             ug_json_number(list, ug_target_names[target], material->target_versions[target]);
+    ug_json_bool(root, "preshader", material->preshader.steps.count > 0);
     ug_json_tiers(root, material);
     ADD_NAMES(root, "passes", material->passes, UINT32_MAX);
     ADD_NAMES(root, "options", material->options, UINT32_MAX);

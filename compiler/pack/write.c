@@ -155,14 +155,20 @@ static void add_material(writer *w, const ug_compiled *material) {
                        .block_count = material->blocks.count,
                        .texture_count = material->textures.count,
                        .attribute_count = material->attributes.count,
+                       .step_count_ = material->preshader.steps.count,
                        .parameter_size = (uint32_t)material->defaults.size};
     memcpy(row.target_versions, material->target_versions, sizeof row.target_versions);
     for (ug_table table = 0; table < UG_MATERIALS; table++)
         row.first_[table] = row_count(w, table);
     if (row.parameter_size) {
-        uint8_t *defaults = ug_alloc(w->arena, row.parameter_size, 1);
+        row.constant_count_ = material->preshader.constants.count;
+        size_t size = row.parameter_size + row.constant_count_ * sizeof(float);
+        uint8_t *defaults = ug_alloc(w->arena, size, 1);
         store_words(defaults, material->defaults.data, row.parameter_size);
-        row.defaults_ = add_content(w, (ug_bytes){defaults, row.parameter_size});
+        store_words(defaults + row.parameter_size,
+                    (const uint8_t *)material->preshader.constants.items,
+                    size - row.parameter_size);
+        row.defaults_ = add_content(w, (ug_bytes){defaults, size});
         row.parameter_block = material->parameter_block;
         row.parameter_count = material->blocks.items[row.parameter_block].block.member_count;
     }
@@ -184,6 +190,8 @@ static void add_material(writer *w, const ug_compiled *material) {
         add_row(w, UG_ATTRIBUTES, &material->attributes.items[i]);
     for (uint32_t i = 0; i < row.variant_count; i++)
         add_variant(w, &material->variants.items[i]);
+    for (uint32_t i = 0; i < row.step_count_; i++)
+        add_row(w, UG_STEPS, &material->preshader.steps.items[i]);
 }
 
 /* Returns where the chunk's contents go. */

@@ -161,7 +161,8 @@ static void a_failure_carries_through_a_chain_of_calls(void **state) {
 
 typedef struct parameter_block {
     float tint[3], gloss, basis[3][4], waves[3][4];
-    int32_t steps, lit, padding[2];
+    int32_t steps, lit;
+    float tail[2];
 } parameter_block;
 
 #define SET(parameters, name, ...) \
@@ -203,6 +204,89 @@ static void finishing_clamps_to_the_declared_range(void **state) {
     assert_ok(ug_parameters_finish(&p));
     assert_int_equal(block.steps, 2);
     assert_true(block.gloss == 1);
+}
+
+#define REGISTER(index) ug_step_operand(UG_IN_REGISTER, index)
+#define WORD(member) ug_step_operand(UG_IN_BLOCK, offsetof(parameter_block, member) / 4)
+#define CONSTANT(index) ug_step_operand(UG_IN_CONSTANT, index)
+
+static void add_step(ug_arena *arena, ug_compiled *material, ug_preshader_step step) {
+    UG_PUSH(arena, &material->preshader.steps, step);
+}
+
+static void each_preshader_op_gives_its_formula(void **state) {
+    static const struct {
+        ug_step_op op;
+        float a, b, expected;
+    } cases[] = {{UG_STEP_MOVE, 3, 2, 3},
+                 {UG_STEP_ADD, 3, 2, 5},
+                 {UG_STEP_SUBTRACT, 3, 2, 1},
+                 {UG_STEP_MULTIPLY, 3, 2, 6},
+                 {UG_STEP_DIVIDE, 3, 2, 1.5F},
+                 {UG_STEP_MIN, 3, 2, 2},
+                 {UG_STEP_MAX, 2, 3, 3},
+                 {UG_STEP_FLOOR, -1.5F, 0, -2},
+                 {UG_STEP_SQRT, 9, 0, 3},
+                 {UG_STEP_POW, 3, 2, 9},
+                 {UG_STEP_EXP2, 3, 0, 8},
+                 {UG_STEP_LOG2, 8, 0, 3},
+                 {UG_STEP_SIN, 0.5235988F, 0, 0.5F},
+                 {UG_STEP_COS, 1.0471976F, 0, 0.5F},
+                 {UG_STEP_LESS, 2, 3, 1},
+                 {UG_STEP_LESS, 3, 3, 0},
+                 {UG_STEP_SELECT, -1, 2, 2},
+                 {UG_STEP_SELECT, -0.0F, 2, 7}};
+    for (size_t i = 0; i < UG_COUNT(cases); i++) {
+        float block[] = {cases[i].a, cases[i].b, 0};
+        ug_preshader preshader = {0};
+        UG_PUSH(*state, &preshader.constants, 7);
+        UG_PUSH(*state, &preshader.steps,
+                (ug_preshader_step){cases[i].op, ug_step_operand(UG_IN_BLOCK, 2),
+                                    ug_step_operand(UG_IN_BLOCK, 0),
+                                    ug_step_operand(UG_IN_BLOCK, 1), CONSTANT(0)});
+        ug_run_preshader(&preshader, block);
+        assert_true(fabsf(block[2] - cases[i].expected) < 1e-6F);
+    }
+}
+
+static void finishing_fills_the_tail_from_the_clamped_values(void **state) {
+    ug_compiled compiled = sample_material(*state, "hero");
+    UG_PUSH(*state, &compiled.preshader.constants, 0.5F);
+    add_step(*state, &compiled, (ug_preshader_step){UG_STEP_FROM_INT, REGISTER(255), WORD(steps)});
+    add_step(*state, &compiled,
+             (ug_preshader_step){UG_STEP_ADD, WORD(tail[0]), REGISTER(255), CONSTANT(0)});
+    add_step(*state, &compiled,
+             (ug_preshader_step){UG_STEP_MULTIPLY, WORD(tail[1]), WORD(tail[0]), WORD(gloss)});
+    ug_compiled_list read = {0};
+    assert_ok(ug_read_pack(*state, ug_write_pack(*state, &compiled, 1), &read));
+    ug_material m = load(*state, read.items[0]);
+    ug_parameters p;
+    parameter_block block;
+    assert_int_equal(m.parameter_count, 6);
+    assert_ok(ug_parameters_begin(&p, &m, &block, sizeof block));
+    assert_ok(ug_parameters_finish(&p));
+    assert_true(block.tail[0] == 4.5F);
+    assert_ok(SET(p, "steps", 100));
+    assert_ok(SET(p, "gloss", 3));
+    assert_ok(ug_parameters_finish(&p));
+    assert_true(block.tail[0] == 8.5F && block.tail[1] == 8.5F);
+}
+
+static void a_preshader_that_strays_is_refused(void **state) {
+    const ug_preshader_step faults[] = {
+        {.op = UG_STEP_SELECT + 1},
+        {.destination = CONSTANT(0)},
+        {.destination = ug_step_operand(UG_IN_BLOCK, PARAMETER_SIZE / 4)},
+        {.a = REGISTER(UG_REGISTER_COUNT)},
+        {.b = CONSTANT(1)},
+        {.c = 3}};
+    for (size_t i = 0; i < UG_COUNT(faults); i++) {
+        ug_compiled compiled = sample_material(*state, "hero");
+        UG_PUSH(*state, &compiled.preshader.constants, 1);
+        add_step(*state, &compiled, faults[i]);
+        ug_bytes bytes = ug_write_pack(*state, &compiled, 1);
+        assert_int_equal(ug_pack_open(&(ug_pack){0}, bytes.data, bytes.size), UG_ERROR_CORRUPT);
+    }
 }
 
 static void a_wrong_parameter_changes_nothing(void **state) {
@@ -260,6 +344,9 @@ int main(void) {
         cmocka_unit_test(a_failure_carries_through_a_chain_of_calls),
         cmocka_unit_test(parameters_land_at_their_std140_offsets),
         cmocka_unit_test(finishing_clamps_to_the_declared_range),
+        cmocka_unit_test(each_preshader_op_gives_its_formula),
+        cmocka_unit_test(finishing_fills_the_tail_from_the_clamped_values),
+        cmocka_unit_test(a_preshader_that_strays_is_refused),
         cmocka_unit_test(a_wrong_parameter_changes_nothing),
         cmocka_unit_test(a_material_without_parameters_needs_no_buffer),
         cmocka_unit_test(images_run_by_mip_and_then_by_face),

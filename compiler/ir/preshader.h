@@ -1,0 +1,36 @@
+/* A preshader: scalar steps that ug_parameters_finish runs in order, after it has clamped the
+ * parameters. The runtime's header declares the steps, since the runtime is their one interpreter.
+ *
+ * An operand is a word in one of three places, and ug_step_operand makes one:
+ *   UG_IN_REGISTER  one of UG_REGISTER_COUNT scratch words, which are 0 at the start of each run
+ *   UG_IN_BLOCK     the word of the parameter block at byte 4 * index: a parameter or the tail
+ *   UG_IN_CONSTANT  one of `constants`, and so never a destination
+ * An operand that the op does not read is 0. A step reads before it writes.
+ *
+ * Words are floats, and the ops are those of libm: min and max are fminf and fmaxf. `from_int`
+ * reads an int or a bool, `less` gives 1 or 0, and `select` gives b if a is not 0 and else c.
+ * `move` and `select` copy bits. The tail counts in the block's size, but is none of its members.
+ */
+#ifndef UG_PRESHADER_H
+#define UG_PRESHADER_H
+
+#include "compiler/support/arena.h"
+#include "runtime/underglow.h"
+
+typedef struct ug_preshader {
+    UG_ARRAY(ug_preshader_step) steps;
+    UG_ARRAY(float) constants;
+} ug_preshader;
+
+static inline uint32_t ug_step_operand(ug_step_place place, uint32_t index) {
+    return index * 4 + (uint32_t)place;
+}
+
+/* Fills the block's tail as the runtime would. It neither clamps nor checks operands. */
+static inline void ug_run_preshader(const ug_preshader *preshader, void *block) {
+    uint32_t registers[UG_REGISTER_COUNT] = {0};
+    for (uint32_t i = 0; i < preshader->steps.count; i++)
+        ug_run_step_(&preshader->steps.items[i], registers, block, preshader->constants.items);
+}
+
+#endif
