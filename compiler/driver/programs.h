@@ -1,0 +1,67 @@
+/* From a loaded file to programs that the evaluator can draw: for previews, baking and fitting.
+ *
+ *     ug_load(arena, &(ug_load_desc){.path = path, .views = true}, &unit, &files, diagnostics);
+ *     ug_open_subject(arena, &unit, &unit.materials.items[0], &subject, diagnostics);
+ *     ug_load_subject_textures(arena, &subject, options, diagnostics);
+ *     ug_make_drawable(arena, &subject, (ug_drawable_desc){.tier = 2}, &drawable, diagnostics);
+ *     ug_render(&drawable, &scene, jobs, &canvas);
+ */
+#ifndef UG_PROGRAMS_H
+#define UG_PROGRAMS_H
+
+#include "compiler/driver/driver.h"
+#include "compiler/eval/scene.h"
+
+/* A material, ready to be drawn on any tier. */
+typedef struct ug_subject {
+    const ug_unit *unit;
+    const ug_source_material *material;
+    const ug_layout *layout;
+    /* In the layout's order. Null stands for the default colour. A caller may put its own here. */
+    const ug_texels *textures[UG_MOST_RESOURCES];
+} ug_subject;
+
+/* A null name means the only one. Null after an error. */
+const ug_source_material *ug_find_material(const ug_unit *unit, const char *name,
+                                           ug_diagnostics *diagnostics);
+
+bool ug_open_subject(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
+                     ug_subject *subject, ug_diagnostics *diagnostics);
+
+/* Bakes its ramps and panoramas, and reads each texture's `file`. Of the options, it uses the
+ * threads and the cache. */
+bool ug_load_subject_textures(ug_arena *arena, ug_subject *subject,
+                              const ug_compile_options *options, ug_diagnostics *diagnostics);
+
+/* Bit i of `options`: the material's option i is on. */
+const ug_shading *ug_find_shading(const ug_source_material *material, uint32_t options);
+
+/* Zero means the default. */
+typedef struct ug_drawable_desc {
+    uint32_t tier; /* Among the unit's, and not below the material's first. */
+    uint32_t options;
+    uint32_t pass;        /* Among the material's. */
+    const char *view;     /* One of the shading's views, drawn opaque in place of the colour. */
+    const uint8_t *forms; /* By the shading's terms. Default: ug_choose_forms. */
+    bool count;           /* Fills ug_drawable.variant. */
+} ug_drawable_desc;
+
+typedef struct ug_drawable {
+    const ug_subject *subject;
+    ug_program program;
+    ug_state state;
+    ug_compiled_variant variant; /* Its cost and its rows by term, with no code. */
+} ug_drawable;
+
+/* Does not check fairness. One thread at a time may make drawables of a unit. */
+bool ug_make_drawable(ug_arena *arena, const ug_subject *subject, ug_drawable_desc desc,
+                      ug_drawable *drawable, ug_diagnostics *diagnostics);
+
+/* ug_bind_scene, with the subject's textures. */
+ug_bindings ug_bind_subject(ug_arena *arena, const ug_subject *subject, const ug_scene *scene);
+
+/* Draws the scene's mesh over what the canvas holds. Any number of threads may render at once. */
+void ug_render(const ug_drawable *drawable, const ug_scene *scene, ug_jobs *jobs,
+               const ug_canvas *canvas);
+
+#endif

@@ -1,0 +1,50 @@
+/* Draws a mesh with a program, as a GPU would. */
+#ifndef UG_DRAW_H
+#define UG_DRAW_H
+
+#include "compiler/eval/kernel.h"
+#include "compiler/eval/mesh.h"
+#include "compiler/passes/passes.h"
+#include "compiler/support/jobs.h"
+
+/* Where APIs differ. Zero is Vulkan with a projection that flips Y. Under every convention, a front
+ * face runs counter-clockwise in the upright picture. */
+typedef struct ug_convention {
+    bool negative_depth; /* Clip space runs from z = -w, not 0. */
+    bool y_up;           /* The first row in memory is the bottom of the picture. */
+    bool flips_rows;     /* Clip space's y = +w, not -w, lands on the first row. */
+    bool reversed_z;     /* Near is 1 and far is 0. */
+} ug_convention;
+
+#define UG_VULKAN_CONVENTION ((ug_convention){0})
+#define UG_OPENGL_CONVENTION ((ug_convention){.negative_depth = true, .y_up = true})
+#define UG_DIRECT3D_CONVENTION ((ug_convention){.flips_rows = true}) /* And Metal's. */
+
+enum { UG_LARGEST_CANVAS = 16384 };
+
+/* Render targets, from the row whose frag_coord.y is 0.5. Any may be null. */
+typedef struct ug_canvas {
+    uint32_t width, height;
+    float *colors[UG_MOST_COLORS]; /* RGBA. Blending treats alpha as it does the colour. */
+    float *depth;                  /* A pixel passes if it is no further than this. */
+} ug_canvas;
+
+/* One colour target, filled with `color`, and a depth that is at its furthest. */
+ug_canvas ug_make_canvas(ug_arena *arena, uint32_t width, uint32_t height, const float color[4],
+                         ug_convention convention);
+
+typedef struct ug_draw_desc {
+    const ug_program *program;
+    ug_state state;
+    const ug_bindings *bindings;
+    const ug_mesh *mesh; /* For its counts and indices: the bindings hold the attributes. */
+    ug_convention convention;
+    ug_jobs *jobs; /* The pixels do not depend on it. */
+} ug_draw_desc;
+
+/* Vertices snap to 1/256 pixel, and of two triangles that share an edge through a pixel's centre,
+ * the one with the greater x, or else the later rows, gets the pixel. Several threads may draw with
+ * one program at once. */
+void ug_draw(const ug_draw_desc *desc, const ug_canvas *canvas);
+
+#endif

@@ -1,0 +1,43 @@
+/* Runs a graph on batches of pixels or vertices. */
+#ifndef UG_KERNEL_H
+#define UG_KERNEL_H
+
+#include "compiler/eval/texels.h"
+#include "compiler/passes/layout.h"
+
+/* A value of a batch holds UG_LANES floats for each of its components, ints and bools too. Each
+ * four lanes are a quad of pixels: (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
+enum { UG_LANES = 64 };
+
+/* What a draw reads, in the order of its layout. What it does not read may be null. */
+typedef struct ug_bindings {
+    const ug_layout *layout;
+    const void *blocks[UG_MOST_RESOURCES]; /* The bytes that a GPU would get. */
+    const ug_texels *textures[UG_MOST_RESOURCES];
+    /* As many floats as the attribute has components, for each vertex or instance. */
+    const float *attributes[UG_MOST_RESOURCES];
+} ug_bindings;
+
+/* Fills `value` for an attribute, varying, frag_coord or front_facing node. */
+typedef void ug_read_input(void *context, const ug_node *node, float *value);
+
+typedef struct ug_kernel ug_kernel;
+
+/* Computes what is the same for a whole draw, and plans the rest. `graph` is of a resolved tier, or
+ * any that a pass made from one. An output may be 0. The blocks must stay until the last run. */
+const ug_kernel *ug_make_kernel(ug_arena *arena, const ug_graph *graph, const ug_ref *outputs,
+                                uint32_t output_count, const ug_bindings *bindings);
+
+/* How many floats of registers a run needs. Threads may share a kernel, but not registers. */
+size_t ug_kernel_size(const ug_kernel *kernel);
+
+void ug_run_kernel(const ug_kernel *kernel, float *registers, ug_read_input *read, void *context);
+
+/* Where a run left an output. Null for one that was 0. */
+const float *ug_kernel_output(const ug_kernel *kernel, const float *registers, uint32_t output);
+
+/* One value for one batch of inputs, with no rasteriser. */
+const float *ug_evaluate(ug_arena *arena, const ug_graph *graph, ug_ref value,
+                         const ug_bindings *bindings, ug_read_input *read, void *context);
+
+#endif

@@ -1,0 +1,54 @@
+/* A camera, a light and an object, and the values that an engine would bind for them. */
+#ifndef UG_SCENE_H
+#define UG_SCENE_H
+
+#include "compiler/eval/draw.h"
+
+/* A value for the parameter or engine input of this name. Too few numbers repeat. */
+typedef struct ug_setting {
+    const char *name;
+    const float *values;
+    uint32_t count;
+} ug_setting;
+
+/* Vectors are in the project's axes. */
+typedef struct ug_scene {
+    ug_convention convention;
+    bool z_up;
+    uint32_t width, height;
+
+    float camera_position[3], camera_target[3];
+    float field_of_view; /* From bottom to top, in degrees. */
+    bool orthographic;   /* Then it shows what the field of view spans at the target. */
+    float near_plane, far_plane;
+    float time;
+
+    float light_direction[3]; /* Towards the light, of any length. */
+    float light_color[3], ambient[3];
+
+    const ug_mesh *mesh;
+    float position[3], scale[3];
+    float turn; /* About the up axis, in degrees. */
+    float bend; /* Of joint 1, in degrees. */
+
+    UG_ARRAY(ug_setting) settings; /* These override all else, and later ones earlier ones. */
+} ug_scene;
+
+/* Frames a mesh of ug_make_mesh, lit from the upper left, under Vulkan's convention. */
+ug_scene ug_default_scene(const ug_mesh *mesh, uint32_t width, uint32_t height, bool z_up);
+
+/* Whether a scene has a value for a block member of this name. */
+bool ug_scene_provides(const char *name);
+
+/* Writes each member of an engine's block that the scene or its settings have a value for. */
+void ug_fill_block(const ug_scene *scene, const ug_declared_block *block, void *bytes);
+
+/* Writes only the settings, each clamped to its member's range. */
+void ug_apply_settings(const ug_scene *scene, const ug_declared_block *block, void *bytes);
+
+/* Every block and attribute of the layout, with its parameters at their defaults unless they are
+ * set, and each texture's default colour. An attribute that the mesh lacks has its parameter's
+ * value, or else (0, 0, 0, 1). */
+ug_bindings ug_bind_scene(ug_arena *arena, const ug_layout *layout, const ug_scene *scene);
+
+#endif
