@@ -179,7 +179,7 @@ typedef struct bakery {
 static void bake(void *context) {
     bakery *work = context;
     const ug_panorama *panorama = work->panorama;
-    ug_image image;
+    ug_bitmap image;
     if (panorama->path) {
         const char *problem =
             ug_load_image(&work->scratch, panorama->path, UG_IMAGE_SRGB_TO_LINEAR, &image);

@@ -86,7 +86,7 @@ static void add_canvas(ug_sky *sky, const canvas *from) {
     }
 }
 
-static void find_darkest(const ug_image *image, float darkest[3]) {
+static void find_darkest(const ug_bitmap *image, float darkest[3]) {
     memcpy(darkest, image->pixels, sizeof(float[3]));
     for (size_t i = 0; i < (size_t)image->width * image->height; i++)
         for (size_t c = 0; c < 3; c++)
@@ -95,7 +95,7 @@ static void find_darkest(const ug_image *image, float darkest[3]) {
 }
 
 static void paint_image(ug_arena *arena, ug_sky *sky, const ug_panorama *panorama,
-                        const ug_image *image) {
+                        const ug_bitmap *image) {
     float darkest[3];
     find_darkest(image, darkest);
     for (int c = 0; c < 3; c++)
@@ -191,7 +191,7 @@ static void paint_hotspots(ug_arena *arena, ug_sky *sky, const ug_panorama *pano
     add_canvas(sky, &on);
 }
 
-ug_sky ug_paint_sky(ug_arena *arena, const ug_panorama *panorama, const ug_image *image) {
+ug_sky ug_paint_sky(ug_arena *arena, const ug_panorama *panorama, const ug_bitmap *image) {
     uint32_t size = panorama->size;
     ug_sky sky = {.size = size};
     sky.texels = UG_NEW(arena, ug_sky_texel, (size_t)UG_CUBE_FACES * size * size);

@@ -35,6 +35,6 @@ static inline float ug_sky_cosine(const float a[3], const float b[3]) {
  * the centre lies +Z when Y is up, as in three.js, and -Y when Z is up, as in Blender.
  *
  * A hotspot has its full colour out to 3/4 of its radius, half at its radius and none from 5/4. */
-ug_sky ug_paint_sky(ug_arena *arena, const ug_panorama *panorama, const ug_image *image);
+ug_sky ug_paint_sky(ug_arena *arena, const ug_panorama *panorama, const ug_bitmap *image);
 
 #endif

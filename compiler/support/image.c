@@ -61,7 +61,7 @@ static bool has_known_format(ug_bytes file) {
            starts_with(file, "#?R");
 }
 
-static const char *read_header(ug_arena *arena, ug_bytes file, ug_image *image) {
+static const char *read_header(ug_arena *arena, ug_bytes file, ug_bitmap *image) {
     if (!file.size)
         return "it is empty";
     if (!has_known_format(file))
@@ -78,8 +78,8 @@ static const char *read_header(ug_arena *arena, ug_bytes file, ug_image *image) 
         return ug_format_string(arena, "it is %d x %d; the limit is %d a side and %d pixels", width,
                                 height, UG_IMAGE_LONGEST_SIDE, UG_IMAGE_MOST_PIXELS);
     uint32_t integer_bits = stbi_is_16_bit_from_memory(file.data, size) ? 16 : 8;
-    *image = (ug_image){(uint32_t)width, (uint32_t)height,
-                        stbi_is_hdr_from_memory(file.data, size) ? 32 : integer_bits, NULL};
+    *image = (ug_bitmap){(uint32_t)width, (uint32_t)height,
+                         stbi_is_hdr_from_memory(file.data, size) ? 32 : integer_bits, NULL};
     return NULL;
 }
 
@@ -87,7 +87,7 @@ typedef struct conversion {
     ug_arena *arena;
     const void *decoded; /* RGB floats for HDR, else RGBA in 16 bits. */
     ug_image_decoding decoding;
-    ug_image *image;
+    ug_bitmap *image;
 } conversion;
 
 static void convert(void *context) {
@@ -114,7 +114,7 @@ static void convert(void *context) {
 }
 
 const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
-                          ug_image *image) {
+                          ug_bitmap *image) {
     reader in = {0};
     const char *problem = ug_read_file(arena, path, UG_IMAGE_LARGEST_FILE, &in.file);
     problem = problem ? problem : read_header(arena, in.file, image);

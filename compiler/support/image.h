@@ -14,16 +14,16 @@ enum {
  * an HDR file, are always left as they are. */
 typedef enum ug_image_decoding { UG_IMAGE_RAW, UG_IMAGE_SRGB_TO_LINEAR } ug_image_decoding;
 
-typedef struct ug_image {
+typedef struct ug_bitmap {
     uint32_t width, height;
     uint32_t bits; /* Per channel in the file: 8, 16, or 32 for HDR. */
     float *pixels; /* RGBA, from the top row. */
-} ug_image;
+} ug_bitmap;
 
 /* Reads a PNG, JPEG, TGA or Radiance HDR file, whatever its name. Returns null, or a reason such as
  * "it is truncated". */
 const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
-                          ug_image *image);
+                          ug_bitmap *image);
 
 /* `rgba` has 8 bits per channel and starts at the top row. The size is within the limits above. */
 ug_bytes ug_encode_png(ug_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height);

@@ -204,7 +204,7 @@ TEST(a_photographed_studio_keeps_its_energy_and_matches_the_integral) {
                                     "../../../shared/data/hdr/studio_small_03_1k.hdr");
     if (ug_file_kind_of(path) == UG_MISSING)
         skip();
-    ug_image image;
+    ug_bitmap image;
     assert_null(ug_load_image(&scratch, path, UG_IMAGE_RAW, &image));
     double step = M_PI / image.height;
     double expected = 0;

@@ -32,21 +32,21 @@ TEST(halves_round_to_nearest_even_and_stay_finite) {
     assert_int_equal(ug_half_from_float(NAN), 0);
 }
 
-static ug_image load(ug_bytes file, ug_image_decoding decoding) {
-    ug_image image = {0};
+static ug_bitmap load(ug_bytes file, ug_image_decoding decoding) {
+    ug_bitmap image = {0};
     const char *problem = ug_load_image(&scratch, scratch_file("image", file), decoding, &image);
     assert_string_equal(problem ? problem : "", "");
     return image;
 }
 
 static void assert_refused(const char *path, const char *cause) {
-    ug_image image;
+    ug_bitmap image;
     const char *problem = ug_load_image(&scratch, path, UG_IMAGE_RAW, &image);
     if (!problem || !strstr(problem, cause))
         fail_msg("expected '%s', not '%s'", cause, problem ? problem : "success");
 }
 
-static void assert_pixel(ug_image image, size_t index, const double expected[4]) {
+static void assert_pixel(ug_bitmap image, size_t index, const double expected[4]) {
     for (size_t c = 0; c < 4; c++)
         ASSERT_NEAR(image.pixels[index * 4 + c], expected[c], 1e-6);
 }
@@ -70,7 +70,7 @@ static const char PALETTE[] =
     "\x49\x45\x4e\x44\xae\x42\x60\x82";
 
 TEST(png_keeps_16_bits_grey_and_palettes) {
-    ug_image deep = load(BYTES(GREY_16), UG_IMAGE_RAW);
+    ug_bitmap deep = load(BYTES(GREY_16), UG_IMAGE_RAW);
     double grey = 0x1234 / 65535.0;
     assert_int_equal(deep.bits, 16);
     assert_pixel(deep, 0, (double[]){grey, grey, grey, 1});
@@ -84,9 +84,9 @@ TEST(srgb_decoding_leaves_alpha_alone) {
 }
 
 TEST(a_tga_from_the_bottom_row_is_turned_upright) {
-    ug_image image = load(BYTES("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0"
-                                "\xff\0\0\0\0\xff"),
-                          UG_IMAGE_RAW);
+    ug_bitmap image = load(BYTES("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x18\0"
+                                 "\xff\0\0\0\0\xff"),
+                           UG_IMAGE_RAW);
     assert_pixel(image, 0, (double[]){1, 0, 0, 1});
     assert_pixel(image, 1, (double[]){0, 0, 1, 1});
 }
@@ -130,7 +130,7 @@ static ug_bytes encode_gradient(format kind) {
 TEST(every_format_reads_back) {
     for (format kind = PNG; kind < FORMATS; kind++) {
         bool is_hdr = kind >= HDR;
-        ug_image image =
+        ug_bitmap image =
             load(encode_gradient(kind), is_hdr ? UG_IMAGE_SRGB_TO_LINEAR : UG_IMAGE_RAW);
         assert_true(image.width == WIDTH && image.height == HEIGHT);
         assert_int_equal(image.bits, is_hdr ? 32 : 8);
