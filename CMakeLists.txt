@@ -18,6 +18,7 @@ function(underglow_strict target)
   endif()
 endfunction()
 
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 add_subdirectory(runtime)
 add_subdirectory(backends)

@@ -9,6 +9,10 @@ foreach(source ${units})
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
+add_custom_command(OUTPUT de_DE/LC_NUMERIC COMMAND localedef -i de_DE -f ISO-8859-1 ./de_DE)
+target_sources(test_locale PRIVATE de_DE/LC_NUMERIC)
+set_tests_properties(unit/locale PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
 # Engines compile the runtime as C99 or as C++.
 if(NOT MSVC)
   set(strictly -pedantic -Wall -Wextra -Wconversion -Werror -fsyntax-only

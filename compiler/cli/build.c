@@ -86,6 +86,7 @@ static bool build_all(build *state, const ug_strings *paths, const char *output,
     if (ug_file_kind_of(state->folder) != UG_FOLDER && ug_file_kind_of(state->folder) != UG_MISSING)
         return ug_report(diagnostics, UG_ERROR, UG_FILE(state->folder),
                          "cannot write into it: it is not a folder");
+    ug_remove_drafts(state->arena, state->folder);
     const ug_batch batch = {options, save_file, collect_file, ug_print_diagnostics, state};
     bool built = ug_run_batch(&batch, paths);
     if (state->one_pack) {

@@ -121,6 +121,7 @@ bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *mater
 
     /* Removal comes first: where case is ignored, a stale name can be a new file's too. */
     const char *own = ug_path_join(arena, folder, material->name);
+    ug_remove_drafts(arena, own);
     bool saved = remove_stale(own, &files, diagnostics);
     for (uint32_t i = 0; saved && i < files.contents.count; i++)
         saved = save(ug_path_join(arena, own, files.names.keys.items[i].data),

@@ -57,6 +57,7 @@ int ug_field_name(lua_State *L, const char *key, const char *const *names) {
 }
 
 bool ug_field_item(lua_State *L, const char *key, int index) {
+    ug_sandbox_charge(L, 16);
     lua_pop(L, index > 0);
     if (lua_getfield(L, -1, key) == LUA_TTABLE) {
         lua_rawgeti(L, -1, index + 1);
@@ -71,7 +72,6 @@ double *ug_field_numbers(lua_State *L, const char *key, uint32_t *count) {
     UG_ARRAY(double) numbers = {0};
     for (int i = 0; ug_field_item(L, key, i); i++)
         UG_PUSH(&ug_run_of(L)->arena, &numbers, lua_tonumber(L, -1));
-    ug_sandbox_charge(L, 16 * (uint64_t)numbers.count);
     *count = numbers.count;
     return numbers.items;
 }

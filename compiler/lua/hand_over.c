@@ -94,6 +94,7 @@ static void extract(lua_State *L, ug_shading *shading) {
     rewrite_shading(shading,
                     &(ug_rewrite){.from = run->graph, .to = ug_graph_create(&run->arena, 255)});
     uint32_t size = ug_graph_size(shading->graph);
+    ug_sandbox_charge(L, 10 * (uint64_t)size);
     loader->kept_nodes += size;
     loader->kept_variants += shading->passes.count * loader->unit->tiers.count;
     if (loader->kept_nodes > MOST_KEPT_NODES)

@@ -82,11 +82,14 @@ static bool run_file(ug_loader *loader) {
     uint32_t errors = loader->diagnostics->error_count;
     ug_run run = {.loader = loader, .choice = loader->choices.items[loader->run_index]};
     loader->sandbox.owner = &run;
+    loader->sandbox.arenas[0] = loader->arena;
+    loader->sandbox.arenas[1] = &run.arena;
     bool had_memory = ug_guard(run_guarded, &run);
     if (run.L)
         lua_close(run.L);
     ug_arena_free(&run.arena);
     loader->sandbox.owner = NULL;
+    loader->sandbox.arenas[1] = NULL;
     if (!had_memory)
         ug_out_of_memory();
     if (loader->diagnostics->error_count == errors)

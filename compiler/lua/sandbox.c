@@ -1,12 +1,18 @@
-/* The limits of a Lua state: its allocator bounds memory, its hook steps and recursion. */
+/* The limits of a Lua state: its allocator bounds memory, its hook steps, time and recursion. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "compiler/lua/sandbox_library.h"
+#include "compiler/support/thread.h"
 
 enum {
     RUN_STEPS = 150 * 1000 * 1000,
     FILE_STEPS = 600 * 1000 * 1000,
+    RUN_SECONDS = 4,
+    FILE_SECONDS = 16,
+    ARENA_LIMIT = 384 << 20,
     MEMORY_LIMIT = 256 << 20,
     DEPTH_LIMIT = 2000,
     COLLECT_ABOVE = 4 << 20, /* Most runs end below this and never pay for the collector. */
@@ -15,12 +21,25 @@ enum {
     STEPS_PER_BLOCK = 6,
     STEPS_PER_STRING = 50, /* Many are formatted numbers, and short ones are interned. */
     BYTES_PER_STEP = 16,
+    STEPS_PER_AUDIT = 1024,
+    NANOSECONDS_PER_READING = 1000 * 1000, /* The thread's clock is slow to read. */
 };
+
+/* How many times slower than a release this build runs. */
+#ifndef UG_SLOWDOWN
+#define UG_SLOWDOWN 1
+#endif
 
 static const char too_many_steps[] = "the limit of 150 million steps was exceeded (endless loop?)";
 static const char too_many_in_all[] =
     "the limit of 600 million steps for all combinations of options was exceeded";
 static const char too_much_memory[] = "the limit of 256 MB of memory was exceeded";
+static const char too_much_held[] =
+    "the limit of 384 MB for shader values, terms, names and declarations was exceeded";
+static const char too_long[] =
+    "the limit of 4 seconds of processor time was exceeded (endless loop?)";
+static const char too_long_in_all[] =
+    "the limit of 16 seconds of processor time for all combinations of options was exceeded";
 static const char too_deep[] = "the limit on nested calls was exceeded (endless recursion?)";
 
 /* Stands before each block. Lua asks for no stricter alignment than that of its numbers. */
@@ -51,11 +70,34 @@ int ug_sandbox_stop(lua_State *L, const char *limit) {
     return lua_error(L);
 }
 
+/* Steps cannot price everything: a table lookup or a sine can take a thousand times the usual.
+ * The clock stops whatever they undercharge, and the arenas' size whatever C holds on to. */
+void ug_sandbox_audit(lua_State *L) {
+    ug_sandbox *sandbox = ug_sandbox_of(L);
+    sandbox->next_audit = sandbox->steps + STEPS_PER_AUDIT;
+    size_t held = 0;
+    for (size_t i = 0; i < UG_COUNT(sandbox->arenas); i++)
+        held += sandbox->arenas[i] ? sandbox->arenas[i]->size : 0;
+    if (held > ARENA_LIMIT)
+        ug_sandbox_stop(L, too_much_held);
+    uint64_t wall_time = uv_hrtime();
+    if (wall_time - sandbox->wall_time < NANOSECONDS_PER_READING)
+        return;
+    double thread_time = ug_thread_seconds();
+    sandbox->seconds += (thread_time - sandbox->thread_time) / UG_SLOWDOWN;
+    sandbox->thread_time = thread_time;
+    sandbox->wall_time = wall_time;
+    if (sandbox->seconds > sandbox->last_second)
+        ug_sandbox_stop(L, sandbox->last_second == FILE_SECONDS ? too_long_in_all : too_long);
+}
+
 void ug_sandbox_charge(lua_State *L, uint64_t steps) {
     ug_sandbox *sandbox = ug_sandbox_of(L);
     sandbox->steps += steps <= RUN_STEPS ? steps : RUN_STEPS + 1;
     if (sandbox->steps > sandbox->last_step || sandbox->exceeded)
         ug_sandbox_stop(L, sandbox->last_step == FILE_STEPS ? too_many_in_all : too_many_steps);
+    if (sandbox->steps >= sandbox->next_audit)
+        ug_sandbox_audit(L);
 }
 
 void ug_sandbox_note_error(lua_State *L) {
@@ -184,7 +226,13 @@ uint64_t ug_sandbox_serial(lua_State *L, int index) {
 
 lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
     uint64_t steps = sandbox->steps;
-    *sandbox = (ug_sandbox){.owner = sandbox->owner, .last_step = FILE_STEPS};
+    *sandbox = (ug_sandbox){.owner = sandbox->owner,
+                            .arenas = {sandbox->arenas[0], sandbox->arenas[1]},
+                            .seconds = sandbox->seconds,
+                            .last_step = FILE_STEPS,
+                            .wall_time = uv_hrtime(),
+                            .thread_time = ug_thread_seconds(),
+                            .last_second = fmin(sandbox->seconds + RUN_SECONDS, FILE_SECONDS)};
     lua_State *L = lua_newstate(allocate, sandbox);
     if (L) {
         *(ug_sandbox **)lua_getextraspace(L) = sandbox;
@@ -197,7 +245,7 @@ lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
             lua_close(L);
         }
     }
-    sandbox->steps = steps;
+    sandbox->steps = sandbox->next_audit = steps;
     if (steps + RUN_STEPS < FILE_STEPS)
         sandbox->last_step = steps + RUN_STEPS;
     return sandbox->state;

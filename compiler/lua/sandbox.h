@@ -6,16 +6,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Zero it once for a file: the runs of one file share one allowance of steps. */
+#include "compiler/support/arena.h"
+
+/* Zero it once for a file: the runs of one file share one allowance of steps and time. */
 typedef struct ug_sandbox {
-    void *owner;          /* For the caller. */
-    uint64_t steps;       /* Taken so far. */
-    size_t memory;        /* Held by the open state. */
-    const char *exceeded; /* Static text that names the limit which ended the run, or null. */
+    void *owner;               /* For the caller. */
+    const ug_arena *arenas[2]; /* Those that the state's C functions fill, or null. */
+    double seconds;            /* Of processor time, taken so far. */
+    uint64_t steps;            /* Taken so far. */
+    size_t memory;             /* Held by the open state. */
+    const char *exceeded;      /* Static text that names the limit which ended the run, or null. */
 
     /* The rest is private, and is reset for each state. */
     lua_State *state;
     uint64_t last_step;    /* That this run may take. */
+    uint64_t next_audit;   /* The step at which to look at the clock and the arenas. */
+    uint64_t wall_time;    /* When `thread_time` was read, in nanoseconds. */
+    double thread_time;    /* Up to which `seconds` counts. */
+    double last_second;    /* That this run may take. */
     uint64_t serial;       /* Of the newest table or function. */
     size_t longest_string; /* Ever allocated. */
     size_t refused;        /* Size of a failed request that Lua may repeat after collecting. */
@@ -31,7 +39,8 @@ static inline ug_sandbox *ug_sandbox_of(lua_State *L) {
     return *(ug_sandbox **)lua_getextraspace(L);
 }
 
-/* Counts work done in C against the limit on steps; a step is about one Lua instruction. */
+/* Counts work done in C against the limit on steps; a step is about one Lua instruction. Any loop
+ * that a user can make long calls it, as the other limits are checked here too. */
 void ug_sandbox_charge(lua_State *L, uint64_t steps);
 
 /* Raises an error that no pcall can swallow. `limit` is static text. */

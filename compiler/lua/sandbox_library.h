@@ -9,6 +9,10 @@
 /* The place of a table or closure in the order of creation, from 1; 0 for any other value. */
 uint64_t ug_sandbox_serial(lua_State *L, int index);
 
+/* Checks the clock and the arenas now. For work that steps cannot measure, such as looking
+ * through the slots of an emptied table. */
+void ug_sandbox_audit(lua_State *L);
+
 /* Fills the globals of a new state. */
 int ug_sandbox_open_library(lua_State *L);
 

@@ -2,7 +2,7 @@
  * __len may give another answer each time. */
 #include "compiler/lua/sandbox_library.h"
 
-enum { STEPS_PER_ITEM = 6, STEPS_PER_COMPARISON = 16 };
+enum { STEPS_PER_ITEM = 4, STEPS_PER_LOOKUP = 2, STEPS_PER_COMPARISON = 16 };
 
 static void charge_range(lua_State *L, lua_Integer first, lua_Integer last) {
     uint64_t span = last > first ? (uint64_t)last - (uint64_t)first : 0;
@@ -16,8 +16,14 @@ static lua_Integer list_length(lua_State *L) {
     return length;
 }
 
+/* A lookup can follow a long chain of metatables, so each gives the clock a chance to stop it. */
+static void push_item(lua_State *L, int list, lua_Integer index) {
+    ug_sandbox_charge(L, STEPS_PER_LOOKUP);
+    lua_geti(L, list, index);
+}
+
 static void copy_item(lua_State *L, int from, lua_Integer source, int to, lua_Integer target) {
-    lua_geti(L, from, source);
+    push_item(L, from, source);
     lua_seti(L, to, target);
 }
 
@@ -48,27 +54,55 @@ static int table_remove(lua_State *L) {
 }
 
 static int table_move(lua_State *L) {
-    lua_Integer first = luaL_checkinteger(L, 2);
-    charge_range(L, first, luaL_checkinteger(L, 3));
-    return ug_sandbox_stock(L);
+    lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3);
+    lua_Integer target = luaL_checkinteger(L, 4);
+    int to = lua_isnoneornil(L, 5) ? 1 : 5;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    luaL_checktype(L, to, LUA_TTABLE);
+    charge_range(L, first, last);
+    lua_Integer span = last >= first ? last - first : -1;
+    luaL_argcheck(L, span < 0 || target <= LUA_MAXINTEGER - span, 4, "destination wrap around");
+    bool backwards = target > first && target <= last && lua_rawequal(L, 1, to);
+    for (lua_Integer i = 0; i <= span; i++) {
+        lua_Integer offset = backwards ? span - i : i;
+        copy_item(L, 1, first + offset, to, target + offset);
+    }
+    lua_pushvalue(L, to);
+    return 1;
 }
 
 static int table_concat(lua_State *L) {
-    lua_settop(L, 4);
-    if (lua_isnil(L, 4)) {
-        lua_pushinteger(L, list_length(L));
-        lua_replace(L, 4);
-    }
+    size_t size;
+    luaL_checktype(L, 1, LUA_TTABLE);
+    const char *separator = luaL_optlstring(L, 2, "", &size);
     lua_Integer first = luaL_optinteger(L, 3, 1);
-    charge_range(L, first, luaL_checkinteger(L, 4));
-    return ug_sandbox_stock(L);
+    lua_Integer last = luaL_opt(L, luaL_checkinteger, 4, list_length(L));
+    charge_range(L, first, last);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    for (lua_Integer i = 0; last >= first && i <= last - first; i++) {
+        luaL_addlstring(&text, separator, i ? size : 0);
+        push_item(L, 1, first + i);
+        if (!lua_isstring(L, -1))
+            luaL_error(L, "invalid value (%s) at index %I in table for 'concat'",
+                       luaL_typename(L, -1), first + i);
+        luaL_addvalue(&text);
+    }
+    luaL_pushresult(&text);
+    return 1;
 }
 
-/* The size of Lua's stack bounds one call. */
 static int table_unpack(lua_State *L) {
-    int results = ug_sandbox_stock(L);
-    ug_sandbox_charge(L, 2 * (uint64_t)results);
-    return results;
+    lua_Integer first = luaL_optinteger(L, 2, 1);
+    lua_Integer last = luaL_opt(L, luaL_checkinteger, 3, luaL_len(L, 1));
+    if (last < first)
+        return 0;
+    uint64_t span = (uint64_t)last - (uint64_t)first;
+    if (span >= INT32_MAX || !lua_checkstack(L, (int)span + 1))
+        return luaL_error(L, "too many results to unpack");
+    for (int i = 0; i <= (int)span; i++)
+        push_item(L, 1, first + i);
+    return (int)span + 1;
 }
 
 /* Whether the value on top of the stack must come before the one under it. */
@@ -123,10 +157,12 @@ static int table_sort(lua_State *L) {
 }
 
 void ug_sandbox_amend_table(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"insert", table_insert}, {"remove", table_remove}, {"sort", table_sort}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"concat", table_concat},
+                                         {"insert", table_insert},
+                                         {"move", table_move},
+                                         {"remove", table_remove},
+                                         {"sort", table_sort},
+                                         {"unpack", table_unpack},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
-    ug_sandbox_wrap(L, "concat", table_concat);
-    ug_sandbox_wrap(L, "move", table_move);
-    ug_sandbox_wrap(L, "unpack", table_unpack);
 }

@@ -82,6 +82,7 @@ static uint64_t comparison_cost(const sort_key *key) {
 
 static void push_snapshot(lua_State *L, int table) {
     size_t count = 0;
+    ug_sandbox_audit(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         count++;
     snapshot *taken = lua_newuserdatauv(L, sizeof *taken + count * sizeof(sort_key), 1);
@@ -144,6 +145,7 @@ static int advance(lua_State *L, int snapshot_index) {
 /* Needs no snapshot, so a test for emptiness neither sorts nor allocates. */
 static int first_entry(lua_State *L) {
     sort_key least = {0};
+    ug_sandbox_audit(L);
     for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
         sort_key key = describe(L, -2);
         ug_sandbox_charge(L, STEPS_PER_KEY + comparison_cost(&key));

@@ -5,7 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/support/thread.h"
+
 enum { ALIGNMENT = 16, SMALLEST_CHUNK = 4096, LARGEST_CHUNK = 256 * 1024 };
+
+/* With a chunk for each allocation, a sanitizer sees overruns and a test can fail any one. */
+#ifndef UG_EXACT_ARENAS
+#define UG_EXACT_ARENAS 0
+#endif
 
 struct ug_chunk {
     struct ug_chunk *next;
@@ -14,7 +21,13 @@ struct ug_chunk {
 
 static _Thread_local jmp_buf *innermost_guard;
 
-bool ug_guard(void (*work)(void *context), void *context) {
+typedef struct guarded_call {
+    void (*work)(void *context);
+    void *context;
+} guarded_call;
+
+static bool call_guarded(void *context) {
+    const guarded_call *call = context;
     jmp_buf guard;
     jmp_buf *const outer = innermost_guard;
     if (setjmp(guard)) {
@@ -22,9 +35,14 @@ bool ug_guard(void (*work)(void *context), void *context) {
         return false;
     }
     innermost_guard = &guard;
-    work(context);
+    call->work(call->context);
     innermost_guard = outer;
     return true;
+}
+
+bool ug_guard(void (*work)(void *context), void *context) {
+    guarded_call call = {work, context};
+    return innermost_guard ? call_guarded(&call) : ug_in_c_locale(call_guarded, &call);
 }
 
 _Noreturn void ug_out_of_memory(void) {
@@ -44,6 +62,8 @@ static char *add_chunk(ug_arena *arena, size_t size) {
 static char *reserve(ug_arena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / 2 / size)
         ug_out_of_memory();
+    if (UG_EXACT_ARENAS)
+        return add_chunk(arena, count * size);
     size_t bytes = (count * size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
         size_t chunk = arena->size < LARGEST_CHUNK ? arena->size + SMALLEST_CHUNK : LARGEST_CHUNK;

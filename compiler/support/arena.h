@@ -30,7 +30,8 @@ typedef struct ug_bytes {
     size_t size;
 } ug_bytes;
 
-/* Runs `work`, and returns false if it ran out of memory. */
+/* Runs `work`, and returns false if it ran out of memory. All of the compiler runs under a guard,
+ * so this is also where a thread leaves its host's locale for "C". */
 bool ug_guard(void (*work)(void *context), void *context);
 _Noreturn void ug_out_of_memory(void);
 

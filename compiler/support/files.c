@@ -9,6 +9,9 @@
 
 enum { LONGEST_PATH = 4096, BLOCK = 64 * 1024, LARGEST_TRANSFER = 1 << 30 };
 
+/* A file is written as this, a process id, "-", a number and ".tmp", and then renamed. */
+#define DRAFT ".underglow-"
+
 /* Ends a synchronous request. */
 static int finish(uv_fs_t *request, int status) {
     uv_fs_req_cleanup(request);
@@ -134,7 +137,7 @@ const char *ug_write_file(const char *path, ug_bytes contents) {
         return NULL;
 
     char draft[LONGEST_PATH];
-    if (snprintf(draft, sizeof draft, "%.*s.underglow-%d-%u.tmp", (int)(ug_path_name(path) - path),
+    if (snprintf(draft, sizeof draft, "%.*s" DRAFT "%d-%u.tmp", (int)(ug_path_name(path) - path),
                  path, (int)uv_os_getpid(), atomic_fetch_add(&serial, 1)) >= LONGEST_PATH)
         return reason(UV_ENAMETOOLONG);
     int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC;
@@ -156,6 +159,19 @@ const char *ug_write_file(const char *path, ug_bytes contents) {
     return reason(status);
 }
 
+void ug_remove_drafts(ug_arena *arena, const char *folder) {
+    ug_strings names;
+    ug_list_folder(arena, folder, &names);
+    for (uint32_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (strncmp(name, DRAFT, strlen(DRAFT)) != 0 || !ug_path_has_extension(name, ".tmp"))
+            continue;
+        long writer = strtol(name + strlen(DRAFT), NULL, 10);
+        if (writer > 0 && writer <= INT32_MAX && uv_kill((int)writer, 0) == UV_ESRCH)
+            ug_remove_file(ug_path_join(arena, folder, name));
+    }
+}
+
 const char *ug_remove_file(const char *path) {
     uv_fs_t request;
     return reason(finish(&request, uv_fs_unlink(NULL, &request, path, NULL)));
@@ -165,24 +181,48 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names) {
+/* A request whose answer is copied into an arena. */
+typedef struct query {
     uv_fs_t request;
+    ug_arena *arena;
+    ug_strings answers;
+} query;
+
+static void copy_entries(void *context) {
+    query *asked = context;
     uv_dirent_t entry;
-    *names = (ug_strings){0};
-    int status = uv_fs_scandir(NULL, &request, path, 0, NULL);
-    while (status >= 0 && uv_fs_scandir_next(&request, &entry) == 0)
-        UG_PUSH(arena, names, ug_copy_string(arena, entry.name));
+    while (uv_fs_scandir_next(&asked->request, &entry) == 0)
+        UG_PUSH(asked->arena, &asked->answers, ug_copy_string(asked->arena, entry.name));
+}
+
+static void copy_path(void *context) {
+    query *asked = context;
+    UG_PUSH(asked->arena, &asked->answers, ug_copy_string(asked->arena, asked->request.ptr));
+}
+
+/* Ends the request even if memory runs out. */
+static int finish_query(query *asked, void (*copy)(void *context), int status) {
+    bool had_memory = status < 0 || ug_guard(copy, asked);
+    finish(&asked->request, status);
+    if (!had_memory)
+        ug_out_of_memory();
+    return status;
+}
+
+const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names) {
+    query asked = {.arena = arena};
+    int status =
+        finish_query(&asked, copy_entries, uv_fs_scandir(NULL, &asked.request, path, 0, NULL));
+    *names = asked.answers;
     if (names->count)
         qsort(names->items, names->count, sizeof *names->items, compare_names);
-    return reason(finish(&request, status));
+    return reason(status);
 }
 
 const char *ug_real_path(ug_arena *arena, const char *path) {
-    uv_fs_t request;
-    int status = uv_fs_realpath(NULL, &request, path, NULL);
-    const char *real = status == 0 ? ug_copy_string(arena, request.ptr) : NULL;
-    finish(&request, status);
-    return real;
+    query asked = {.arena = arena};
+    finish_query(&asked, copy_path, uv_fs_realpath(NULL, &asked.request, path, NULL));
+    return asked.answers.count ? asked.answers.items[0] : NULL;
 }
 
 const char *ug_path_join(ug_arena *arena, const char *folder, const char *name) {

@@ -17,6 +17,9 @@ const char *ug_read_file(ug_arena *arena, const char *path, size_t limit, ug_byt
  * these contents, or on failure. */
 const char *ug_write_file(const char *path, ug_bytes contents);
 
+/* Removes the temporary files that ug_write_file left in a folder when its process was killed. */
+void ug_remove_drafts(ug_arena *arena, const char *folder);
+
 const char *ug_remove_file(const char *path);
 
 /* The names in a folder, sorted by their bytes. */

@@ -211,6 +211,50 @@ TEST(work_inside_one_instruction_is_charged_for) {
     assert_string_equal(run("return (''):rep(1 << 60)"), "");
 }
 
+/* Each of these is charged far less than it takes. The file's time is all but spent beforehand. */
+TEST(the_clock_stops_what_steps_undercharge) {
+    static const char chain[] = "local t = setmetatable({}, {__index = rawlen})\n"
+                                "for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end\n";
+    static const char *const loops[] = {
+        "while true do local _ = 1.5 .. '' end",
+        "while true do math.sin(1e300) end",
+        "while true do local _ = t.missing end",
+        "table.move(t, 1, 2e7, 1, {})",
+        "table.concat(t, '', 1, 2e7)",
+        "table.unpack(t, 1, 9e5)",
+        "t = {} for i = 1, 1e6 do t[1 + i * 2^-52] = i end",
+        "t = {} for i = 1, 1e5 do t[i] = i end for i = 1, 1e5 do t[i] = nil end\n"
+        "while true do next(t) end",
+    };
+    for (size_t i = 0; i < UG_COUNT(loops); i++) {
+        ug_sandbox sandbox = {.seconds = 15.98};
+        const char *result = run_in(&sandbox, ug_format_string(&scratch, "%s%s", chain, loops[i]));
+        if (!strstr(result, "seconds of processor time"))
+            fail_msg("%s: gave %s", loops[i], result);
+    }
+}
+
+TEST(memory_that_c_holds_for_a_state_is_bounded) {
+    ug_sandbox sandbox = {
+        .arenas = {&(ug_arena){.size = 200 << 20}, &(ug_arena){.size = 185 << 20}}};
+    assert_non_null(strstr(run_in(&sandbox, "for _ = 1, 1e5 do pcall(type, 1) end"), "384 MB"));
+}
+
+TEST(moves_joins_and_unpacking_agree_with_stock_lua_on_every_range) {
+    expect_as_stock(
+        "local out = '' for a = -1, 5 do for b = -1, 5 do for c = -1, 5 do\n"
+        "  local t = setmetatable({1, 2.5, 'c', 4}, {__index = function() return '?' end})\n"
+        "  out = out .. table.concat(table.move(t, a, b, c), ',', -1, 9) ..\n"
+        "    table.concat(t, '-', a, b) .. table.concat{table.unpack(t, a, b)} ..\n"
+        "    table.concat(table.move(t, a, b, 1, {}))\n"
+        "end end end\n"
+        "local top = math.maxinteger\n"
+        "return out .. select('#', table.unpack({}, top - 1, top)) ..\n"
+        "  tostring((pcall(table.move, {}, 1, 2, top))) ..\n"
+        "  tostring((pcall(table.unpack, {}, math.mininteger, top))) ..\n"
+        "  tostring((pcall(table.concat, {{}})))");
+}
+
 TEST(garbage_does_not_count_against_memory) {
     assert_string_equal(run("local kept, s = {}, ('x'):rep(1 << 20) for i = 1, 400 do "
                             "kept[i % 150 + 1] = s .. i end return #kept"),
@@ -241,6 +285,9 @@ int main(void) {
         SCRATCH_TEST(an_endless_loop_is_reported_at_its_line),
         SCRATCH_TEST(no_handler_swallows_a_limit),
         SCRATCH_TEST(work_inside_one_instruction_is_charged_for),
+        SCRATCH_TEST(the_clock_stops_what_steps_undercharge),
+        SCRATCH_TEST(memory_that_c_holds_for_a_state_is_bounded),
+        SCRATCH_TEST(moves_joins_and_unpacking_agree_with_stock_lua_on_every_range),
         SCRATCH_TEST(garbage_does_not_count_against_memory),
         SCRATCH_TEST(the_runs_of_a_file_add_up_their_steps),
     };

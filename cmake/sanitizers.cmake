@@ -1,0 +1,16 @@
+set(UNDERGLOW_SANITIZE "" CACHE STRING "Sanitizers: address (with undefined behaviour) or thread")
+
+if(UNDERGLOW_SANITIZE STREQUAL "address")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_definitions(UG_EXACT_ARENAS=1)
+elseif(UNDERGLOW_SANITIZE STREQUAL "thread")
+  set(sanitizers -fsanitize=thread)
+elseif(UNDERGLOW_SANITIZE)
+  message(FATAL_ERROR "UNDERGLOW_SANITIZE must be address or thread")
+endif()
+
+if(UNDERGLOW_SANITIZE)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+  add_compile_definitions(UG_SLOWDOWN=20)
+endif()

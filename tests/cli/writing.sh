@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# A build that cannot finish leaves each output as it was, or complete.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Leaves an older build in out/ and in old/, and what a finished build would write in new/.
+build_then_edit() {
+    material a.lua a
+    expect 0 build a.lua -o out --loose
+    cp -r out old
+    material a.lua a 'alpha_cutoff = 0.5,'
+    expect 0 build a.lua -o new --loose
+}
+
+# A limit on the size of files fails a write part of the way through, as a full disk does.
+test_a_full_disk_spoils_nothing() {
+    build_then_edit
+    (trap '' XFSZ && ulimit -f 1 && expect 1 build a.lua -o out --loose)
+    says 'out/a.ugpack: error: cannot write it: file too large'
+    diff -r old out
+}
+
+# Unless it is ignored, the signal for that limit kills the program in the middle of the write.
+test_a_kill_spoils_nothing_and_the_next_build_tidies_up() {
+    build_then_edit
+    local killed=$((128 + $(kill -l XFSZ))) output
+    for output in out out/all.ugpack; do
+        (ulimit -c 0 -f 1 && expect "$killed" build a.lua -o "$output" --loose) 2>/dev/null
+        same "$(find out -name '.*.tmp' | wc -l)" 1
+        for file in $(files_in old); do
+            [[ ! -e out/$file ]] || cmp -s {old,out}/"$file" || cmp {new,out}/"$file"
+        done
+    done
+    expect 0 build a.lua -o out --loose
+    diff -r new out
+}
+
+test_the_temporary_file_of_a_running_build_is_left_alone() {
+    material a.lua a
+    mkdir out
+    touch "out/.underglow-$$-0.tmp"
+    expect 0 build a.lua -o out
+    same "$(files_in out)" ".underglow-$$-0.tmp a.ugpack"
+}
+
+test_an_unwritable_folder_is_named() {
+    build_then_edit
+    local as_user=() status=0
+    ((EUID)) || as_user=(setpriv --inh-caps=-dac_override --bounding-set=-dac_override)
+    chmod a-w out
+    "${as_user[@]}" "$program" build a.lua -o out --loose 2>"$stderr" || status=$?
+    chmod u+w out
+    same "$status" 1
+    says 'out/a.ugpack: error: cannot write it: permission denied'
+    diff -r old out
+}
+
+run_tests
