@@ -43,7 +43,7 @@ bad colliding_keys 'limit of' 'local t = {} for i = 1, 1e6 do t[1 + i * 2^-52] =
 bad emptied_table 'limit of' 'local t = {} for i = 1, 8e6 do t[i] = i end
     for i = 1, 8e6 do t[i] = nil end while true do next(t) end'
 bad small_tables 'limit of' 'local t while true do t = { t } end'
-bad declarations 'limit of' 'for i = 1, 1e9 do param.float(("p"):rep(4000) .. i, 0) end'
+bad declarations 'limit of' 'for i = 1, 1e9 do param.float(("p"):rep(180) .. i, 0) end'
 bad terms 'limit of' 'for i = 1, 1e9 do
     material { name = "a", lighting = { light.lambert { name = ("t"):rep(30) .. i } } } end'
 bad kept_graphs 'limit of' 'for i = 1, 10 do option("o" .. i) end

@@ -7,14 +7,14 @@ each_bad_input() {
     visit=$1
     bad loop 'a.lua:1: error: .*endless loop' 'while true do end'
     bad recursion 'a.lua:1: error: .*endless recursion' 'local function f() return 1 + f() end f()'
-    bad memory 'a.lua:1: error: .*256 MB of memory' 'local s = "x" while true do s = s .. s end'
+    bad memory 'a.lua.* error: .*256 MB of memory' 'local s = "x" while true do s = s .. s end'
     bad pattern 'a.lua:1: error: .*limit of (150 million steps|4 seconds)' \
         'string.find(("a"):rep(60), ("a*"):rep(60) .. "b")'
     bad nodes 'a.lua:1: error: .*limit of 500000 nodes' \
         'local x = mesh.uv.x for _ = 1, 1e6 do x = sin(x) end'
     bad options 'a.lua:1: error: .*limit of 1024 combinations' \
         'for i = 1, 30 do option("o" .. i) end return material { name = "a" }'
-    bad climbing_name "a.lua:1: error: .*name.*letters, digits" 'return material { name = "../x" }'
+    bad climbing_name "a.lua:1: error: '../x' cannot be a material's name" 'return material { name = "../x" }'
     bad one_name_in_a_file "error: .*'twin'" \
         'return { material { name = "twin" }, material { name = "twin" } }'
     bad empty 'a.lua.* error: .*material' ''

@@ -8,7 +8,7 @@ build_then_edit() {
     material a.lua a
     expect 0 build a.lua -o out --loose
     cp -r out old
-    material a.lua a 'alpha_cutoff = 0.5,'
+    material a.lua a 'cull = "none",'
     expect 0 build a.lua -o new --loose
 }
 
