@@ -178,6 +178,15 @@ static void attribute_ids(emitter *e, ug_ref ref) {
         UG_PUSH(e->module.arena, &e->node_of_id, ref);
 }
 
+/* SPIRV-Cross searches a block once for each variable in it, so long ones take quadratic time. */
+enum { VARIABLES_PER_BLOCK = 256 };
+
+static void begin_block(ug_module *module) {
+    uint32_t label = ug_module_id(module);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpBranch, &label, 1);
+    ug_module_write(module, UG_SECTION_CODE, SpvOpLabel, &label, 1);
+}
+
 static void emit_node(emitter *e, ug_ref ref) {
     const ug_node *node = ug_node_of(e->graph, ref);
     emitted_node *own = &e->nodes[ref];
@@ -202,6 +211,8 @@ static void emit_node(emitter *e, ug_ref ref) {
         store(e, variable, own->id);
         own->id = variable;
         own->length = 0;
+        if (e->identifiers.keys.count % VARIABLES_PER_BLOCK == 0)
+            begin_block(&e->module);
     }
     attribute_ids(e, ref);
 }

@@ -56,7 +56,7 @@ chain() {
     constants) step='sin(x) + i / 7' ;;
     deform)
         step='sin(x) * k' start=mesh.position.x
-        use='deform = { term { name = "bend", forms = { { "exact", function(_, vertex)
+        use='deform = { term { name = "bend", role = "deform", forms = { { "exact", function(_, vertex)
                return { position = vertex.position + x } end } } } {} }'
         ;;
     esac
