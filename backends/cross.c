@@ -1,5 +1,6 @@
 #include "backends/cross.h"
 
+#include "backends/literals.h"
 #include "backends/result.h"
 
 static bool configure(spvc_compiler compiler, const ug_cross_target *target) {
@@ -40,5 +41,7 @@ ug_backend_result ug_cross_translate(const ug_cross_target *target,
         text ? ug_backend_result_copy(true, text)
              : ug_backend_result_copy(false, spvc_context_get_last_error_string(context));
     spvc_context_destroy(context);
+    if (result.ok)
+        ug_shorten_literals(result.text);
     return result;
 }

@@ -1,0 +1,115 @@
+#include "backends/literals.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ENOUGH_DIGITS = 9, /* For any float. */
+    KEPT_DIGITS = 17,
+    LONGEST = 32,
+};
+
+/* digits * 10^exponent */
+typedef struct decimal {
+    uint64_t digits;
+    int count, exponent;
+} decimal;
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_word(char c) {
+    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static char *read_decimal(char *at, decimal *number) {
+    *number = (decimal){0};
+    for (bool fraction = false; is_digit(*at) || (*at == '.' && !fraction); at++) {
+        if (*at == '.') {
+            fraction = true;
+        } else if (number->count < KEPT_DIGITS) {
+            number->digits = number->digits * 10 + (uint64_t)(*at - '0');
+            number->count += number->digits != 0;
+            number->exponent -= fraction;
+        } else {
+            number->exponent += !fraction;
+        }
+    }
+    if (*at == 'e')
+        number->exponent += (int)strtol(at + 1, &at, 10);
+    return at;
+}
+
+/* Compilers round a literal to float either at once or by way of a double. It is spelled with no
+ * point here, so that no locale can misread it. */
+static bool reads_as(decimal number, float *value) {
+    char text[LONGEST];
+    (void)snprintf(text, sizeof text, "%llue%d", (unsigned long long)number.digits,
+                   number.exponent);
+    *value = strtof(text, NULL);
+    return *value == (float)strtod(text, NULL);
+}
+
+static decimal round_to(decimal number, int count) {
+    uint64_t unit = 1;
+    for (; number.count > count; number.count--, number.exponent++)
+        unit *= 10;
+    for (number.digits = (number.digits + unit / 2) / unit; number.digits % 10 == 0;) {
+        number.digits /= 10;
+        number.exponent++;
+    }
+    return number;
+}
+
+static size_t write_decimal(decimal number, char *out) {
+    char digits[LONGEST];
+    int count = snprintf(digits, sizeof digits, "%llu", (unsigned long long)number.digits);
+    int whole = count + number.exponent;
+    if (whole < -3 || whole > ENOUGH_DIGITS)
+        return (size_t)snprintf(out, LONGEST, "%c.%.9se%d", digits[0], count > 1 ? digits + 1 : "0",
+                                whole - 1);
+    if (whole <= 0)
+        return (size_t)snprintf(out, LONGEST, "0.%.*s%.9s", -whole, "000", digits);
+    if (whole >= count)
+        return (size_t)snprintf(out, LONGEST, "%.9s%.*s.0", digits, whole - count, "00000000");
+    return (size_t)snprintf(out, LONGEST, "%.*s.%.9s", whole, digits, digits + whole);
+}
+
+/* The length of the shorter spelling, or 0 if there is none. */
+static size_t shorten(decimal number, char *out) {
+    float value = 0;
+    float rounded = 0;
+    reads_as(number, &value);
+    /* A float holds any six digits, so rounding to six finds every shorter spelling too. */
+    for (int count = 6; count <= ENOUGH_DIGITS; count++)
+        if (reads_as(round_to(number, count), &rounded) && rounded == value)
+            return write_decimal(round_to(number, count), out);
+    return 0;
+}
+
+void ug_shorten_literals(char *code) {
+    char *out = code;
+    bool has_doubles = strstr(code, " double") != NULL; /* Then a long literal may mean it. */
+    for (char *at = code, *end = code; *at; at = end) {
+        decimal number = {0};
+        end = is_digit(*at) ? read_decimal(at, &number) : at + 1;
+        size_t length = (size_t)(end - at);
+        char shorter[LONGEST];
+        bool is_long = number.count > ENOUGH_DIGITS && memchr(at, '.', length) && *end != 'l';
+        size_t size = is_long && !has_doubles ? shorten(number, shorter) : 0;
+        if (size && size < length) {
+            memcpy(out, shorter, size);
+            out += size;
+            continue;
+        }
+        while (is_word(*at) && is_word(*end))
+            end++;
+        while (at < end)
+            *out++ = *at++;
+    }
+    *out = 0;
+}
