@@ -17,6 +17,8 @@ typedef enum ug_flag {
     UG_FLAG_STATS_FORMAT,
     UG_FLAG_IR,
     UG_FLAG_CODE,
+    UG_FLAG_OPTIMIZE,
+    UG_FLAG_PRESHADER,
     UG_FLAG_PROJECT,
     UG_FLAG_JOBS,
     UG_FLAG_VERBOSE,
@@ -29,6 +31,9 @@ typedef enum ug_flag {
 
 /* What every command that compiles takes. */
 #define UG_COMMON_FLAGS (UG_FLAG(TIER) | UG_FLAG(PROJECT) | UG_FLAG(JOBS) | UG_FLAG(HELP))
+
+/* What every command that counts or emits code takes. */
+#define UG_CODE_FLAGS (UG_FLAG(OPTIMIZE) | UG_FLAG(PRESHADER))
 
 typedef enum ug_flag_kind {
     UG_SWITCH,

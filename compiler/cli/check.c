@@ -53,7 +53,7 @@ const ug_command ug_check_command = {
     .summary = "fail if a tier is over its budget",
     .description = "Compares each metric of each tier with its budget. Exits with 3 if one is "
                    "over.\nA PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS,
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS,
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

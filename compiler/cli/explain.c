@@ -127,8 +127,8 @@ const ug_command ug_explain_command = {
     .summary = "print the cost of each term, the IR or the code",
     .description = "Prints what each term costs on each tier. With --code it prints the shaders\n"
                    "instead, of the highest tier unless --tier names others.",
-    .flags = UG_COMMON_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) | UG_FLAG(OPTION) | UG_FLAG(IR) |
-             UG_FLAG(CODE),
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) | UG_FLAG(OPTION) |
+             UG_FLAG(IR) | UG_FLAG(CODE),
     .least_paths = 1,
     .most_paths = 1,
     .run = run,

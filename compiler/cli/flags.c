@@ -3,6 +3,7 @@
 #include "compiler/support/names.h"
 
 static const char *const stats_formats[] = {"text", "json", NULL};
+static const char *const levels[] = {"0", "1", NULL};
 
 const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_OUTPUT] = {"--output", 'o', UG_VALUE, "OUT", "where to write", NULL},
@@ -23,6 +24,10 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_IR] = {"--ir", 0, UG_SWITCH, NULL, "print the intermediate representation", NULL},
     [UG_FLAG_CODE] = {"--code", 0, UG_VALUE, "TARGET", "print the code",
                       ug_target_names + UG_TARGET_GLSL},
+    [UG_FLAG_OPTIMIZE] = {"--optimize", 'O', UG_VALUE, "LEVEL",
+                          "0 leaves the code as written (default: 1)", levels},
+    [UG_FLAG_PRESHADER] = {"--preshader", 0, UG_SWITCH, NULL,
+                           "leave work on parameters to the runtime", NULL},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},
     [UG_FLAG_JOBS] = {"--jobs", 'j', UG_NUMBER, "N", "threads (default: one per core)", NULL},

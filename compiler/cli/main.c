@@ -78,6 +78,8 @@ static ug_status run_command(program *state, const ug_command *command) {
     if (arguments.flags[UG_FLAG_HELP].given)
         return print_help(arena, command->name);
     state->options = (ug_compile_options){
+        .unoptimized = arguments.flags[UG_FLAG_OPTIMIZE].chosen == 1,
+        .preshader = arguments.flags[UG_FLAG_PRESHADER].given,
         .project = arguments.flags[UG_FLAG_PROJECT].text,
         .tiers = arguments.flags[UG_FLAG_TIER].list,
         .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),

@@ -78,7 +78,7 @@ const ug_command ug_stats_command = {
     .summary = "print what each tier costs",
     .description = "Prints the most that any variant of each tier costs, and its instruction "
                    "budget.\nA PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(STATS_FORMAT),
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(STATS_FORMAT),
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

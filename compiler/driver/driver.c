@@ -27,6 +27,7 @@ static void describe_material(ug_material_build *build) {
                               .options = source->options,
                               .parameter_block = layout->parameter_block,
                               .defaults = layout->defaults,
+                              .preshader = layout->preshader,
                               .where = source->where,
                               .budget_where = source->budget_where};
     for (uint32_t i = 0; i < UG_TARGET_COUNT; i++)
@@ -42,6 +43,8 @@ static void describe_material(ug_material_build *build) {
         UG_PUSH(arena, &compiled->tags, source->tags.items[i]);
     for (uint32_t i = 0; i < layout->blocks.count; i++)
         UG_PUSH(arena, &compiled->blocks, layout->blocks.items[i]);
+    if (layout->hidden_count)
+        compiled->blocks.items[layout->parameter_block].block.member_count -= layout->hidden_count;
     for (uint32_t i = 0; i < layout->textures.count; i++)
         UG_PUSH(arena, &compiled->textures,
                 (ug_compiled_texture){.texture = layout->textures.items[i].texture});
@@ -104,6 +107,8 @@ static void compile_unit(void *context) {
     const ug_load_desc desc = {.path = c->path, .text = c->text, .project = options->project};
     if (!ug_load(&result->arena, &desc, &c->unit, &result->dependencies, &result->diagnostics))
         return;
+    c->unit.unoptimized = options->unoptimized;
+    c->unit.preshader |= options->preshader;
     uint32_t tiers = choose_tiers(c);
     uint32_t count = tiers ? c->unit.materials.count : 0;
     uint32_t targets = options->targets ? options->targets : c->unit.targets;

@@ -19,6 +19,8 @@ typedef struct ug_compile_options {
     ug_strings tiers;    /* The tiers to keep. Default: all. */
     bool count_only;     /* No code and no images: costs and reflection alone. */
     bool validate;       /* Passes GLSL, ESSL and HLSL through glslang. */
+    bool unoptimized;    /* Leaves all work where and as the source has it. */
+    bool preshader;      /* Even if the project does not ask for one. */
     bool print_ir;       /* Fills ug_compile_result.ir. */
     ug_jobs *jobs;
     ug_cache *cache;

@@ -69,6 +69,8 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
 static bool compile_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
                             const ug_pass *pass) {
     ug_variant_graph graph = ug_isolate_variant(job, tier, pass->outputs);
+    ug_optimize(job, &graph);
+    ug_read_preshader(job, &graph);
     ug_program program;
     if (!ug_place_stages(job, &graph, &program) || !ug_check_program(job, &program))
         return false;

@@ -205,7 +205,7 @@ static void emit_node(emitter *e, ug_ref ref) {
     if (own->in_variable) {
         if (!name && rule == UG_RULE_SAMPLE)
             name = e->interface.layout->textures.items[node->immediate].texture.name;
-        name = ug_identifier(&e->identifiers, "l", name ? name : ug_ops[node->op].name);
+        name = ug_identifier(&e->identifiers, "l", name ? name : "value");
         uint32_t variable = ug_module_variable(&e->module, SpvStorageClassFunction,
                                                ug_module_type(&e->module, node->type), name);
         store(e, variable, own->id);

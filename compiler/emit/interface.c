@@ -160,6 +160,9 @@ void ug_declare_varyings(ug_interface *interface, SpvStorageClass storage) {
         const ug_varying *varying = &interface->program->varyings.items[i];
         interface->varyings[i] = declare_located(interface, storage, varying->type,
                                                  varying->identifier, SpvDecorationLocation, i);
+        if (varying->flat)
+            ug_module_write(interface->module, UG_SECTION_DECORATIONS, SpvOpDecorate,
+                            UG_WORDS(interface->varyings[i], SpvDecorationFlat));
     }
 }
 

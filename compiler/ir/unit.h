@@ -118,6 +118,7 @@ typedef struct ug_unit {
     uint32_t targets;                          /* Bit t: the project builds ug_target t. */
     uint32_t target_versions[UG_TARGET_COUNT]; /* For every target. */
     bool z_up;
+    bool preshader, unoptimized;
     ug_contract contract;
     ug_set names; /* Of values and terms. An `input` node's immediate is a number in it. */
     UG_ARRAY(ug_declared_parameter) parameters;

@@ -17,6 +17,7 @@ static int configure(lua_State *L) {
     for (int i = 0; ug_field_item(L, "tiers", i); i++)
         UG_PUSH(loader->arena, &unit->tiers, ug_copy_string(loader->arena, lua_tostring(L, -1)));
     luaL_argcheck(L, unit->tiers.count >= 1 && unit->tiers.count <= UG_MOST_TIERS, 1, "tiers");
+    unit->preshader = ug_field_flag(L, "preshader");
     unit->z_up = ug_field_flag(L, "z_up");
     for (int target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
         lua_getfield(L, 1, "targets");

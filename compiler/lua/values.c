@@ -140,16 +140,19 @@ static void take_local_name(lua_State *L, lua_Debug *caller, ug_ref ref) {
     }
 }
 
-/* Reads the arguments. A Lua integer is an int beside an int, and a float elsewhere. A value that
- * is used again will need a variable in the emitted code, and so a name. */
+/* Reads the arguments. A Lua integer is an int beside an int, and a float elsewhere. Values take
+ * their names from users' locals, and from the library's if they are used again. */
 static void read_operands(lua_State *L, int count, ug_ref *operands) {
     ug_run *run = ug_run_of(L);
     lua_Debug caller;
+    bool has_caller = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller);
+    bool in_template = !has_caller || strncmp(caller.source, "=underglow/", 11) == 0;
+    bool names_help = has_caller && strncmp(caller.source, "=underglow/language/", 20) != 0;
     bool ints = false;
     for (int i = 1; i <= count; i++) {
         ug_ref ref = held_ref(L, i);
-        if (ref && *note_of(run, ref) & USED && !ug_origin_of(run->graph, ref)->name &&
-            ug_node_of(run->graph, ref)->count && lua_getstack(L, 1, &caller))
+        if (ref && names_help && (!in_template || *note_of(run, ref) & USED) &&
+            !ug_origin_of(run->graph, ref)->name && ug_node_of(run->graph, ref)->count)
             take_local_name(L, &caller, ref);
         ints |= ref && ug_scalar_of(ug_type_of(run->graph, ref)) == UG_TYPE_INT;
     }

@@ -4,8 +4,6 @@
 #include "compiler/ir/fold.h"
 #include "compiler/passes/passes.h"
 
-enum { MOST_VARYINGS = 15 }; /* What OpenGL 3.3 and OpenGL ES 3.0 guarantee. */
-
 /* What is wrong with the node, or null. */
 static const char *find_fault(const ug_graph *graph, const ug_node *node) {
     bool ints = ug_scalar_of(node->type) == UG_TYPE_INT;
@@ -35,9 +33,5 @@ static bool check_stage(const ug_job *job, const ug_graph *graph) {
 }
 
 bool ug_check_program(const ug_job *job, const ug_program *program) {
-    if (program->varyings.count > MOST_VARYINGS)
-        return ug_report(job->diagnostics, UG_ERROR, job->material->where,
-                         "'%s' passes %u values from vertices to pixels; the limit is %d",
-                         job->material->name, program->varyings.count, MOST_VARYINGS);
     return check_stage(job, program->vertex) && check_stage(job, program->fragment);
 }

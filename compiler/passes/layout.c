@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "compiler/ir/blocks.h"
+#include "compiler/passes/passes.h"
 
 /* What OpenGL 3.3, OpenGL ES 3.0, Direct3D 11 and Metal all guarantee. */
 enum { TEXTURE_SLOTS = 16, ATTRIBUTE_LOCATIONS = 16, MOST_RAMP_ROWS = 2048 };
@@ -315,5 +316,8 @@ ug_layout *ug_lay_out(ug_arena *arena, const ug_unit *unit, const ug_source_mate
     for (uint32_t i = 0; i < material->textures.count; i++)
         note_use(&uses, UG_DECLARED_TEXTURE, material->textures.items[i]);
     planner p = {.arena = arena, .unit = unit, .material = material, .diagnostics = diagnostics};
-    return lay_out_material(&p, &uses);
+    ug_layout *layout = lay_out_material(&p, &uses);
+    if (layout)
+        ug_plan_preshader(arena, unit, material, layout);
+    return layout;
 }

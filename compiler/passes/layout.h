@@ -3,6 +3,7 @@
 #ifndef UG_LAYOUT_H
 #define UG_LAYOUT_H
 
+#include "compiler/ir/preshader.h"
 #include "compiler/ir/unit.h"
 
 typedef struct ug_layout {
@@ -13,6 +14,12 @@ typedef struct ug_layout {
     ug_bytes defaults; /* The parameter block's bytes. Empty without parameters. */
     uint32_t ramp_texture;
     UG_ARRAY(ug_ramp) ramps; /* Its rows. */
+
+    /* The last `hidden_count` members of the parameter block are the preshader's tail. */
+    ug_preshader preshader;
+    uint32_t hidden_count;
+    ug_set preshaded;       /* What it computes, and by their number in it: */
+    uint32_t *tail_members; /* The member that holds the value, or 0. */
 
     ug_set placed; /* The unit's declarations that the material has, and by their number in it: */
     UG_ARRAY(uint32_t) places;

@@ -28,10 +28,13 @@ typedef struct ug_variant_graph {
     ug_ref outputs[UG_OUTPUT_COUNT];
 } ug_variant_graph;
 
+enum { UG_MOST_VARYINGS = 15 }; /* What OpenGL 3.3 and OpenGL ES 3.0 guarantee. */
+
 typedef struct ug_varying {
     const char *identifier;
     ug_type type; /* Floats. */
     ug_ref value; /* In the vertex stage. */
+    bool flat;    /* The same at each vertex of a triangle, and so not interpolated. */
 } ug_varying;
 
 /* Each graph holds only what its stage needs, with no markers, in the order to compute it. The
@@ -54,6 +57,16 @@ bool ug_check_fairness(const ug_job *job, const ug_resolution *tiers, uint32_t c
 /* `outputs` are the shading's refs. Each node's origin gets the term that pays for it. */
 ug_variant_graph ug_isolate_variant(const ug_job *job, const ug_resolution *resolution,
                                     const ug_ref *outputs);
+
+/* Makes it cheaper, unless the unit is unoptimised. The picture stays, up to rounding. */
+void ug_optimize(const ug_job *job, ug_variant_graph *variant);
+
+/* If the unit has a preshader, gives the layout one that serves all of the material's variants. */
+void ug_plan_preshader(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
+                       ug_layout *layout);
+
+/* Replaces what the layout's preshader computes with reads of its results. */
+void ug_read_preshader(const ug_job *job, ug_variant_graph *variant);
 
 bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_program *program);
 

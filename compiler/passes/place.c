@@ -1,112 +1,26 @@
-/* Splits a variant into its stages. Work moves to the vertex stage only if it interpolates
- * exactly, and if that takes no more interpolated scalars than leaving it. */
+/* Splits a variant into its two stages, joined by varyings. */
 #include "compiler/ir/blocks.h"
-#include "compiler/ir/rewrite.h"
-#include "compiler/passes/passes.h"
+#include "compiler/passes/crossing.h"
+#include "compiler/passes/optimize.h"
 
-/* How a value varies over a triangle. */
-typedef enum variation { PER_DRAW, LINEAR, PER_PIXEL } variation;
-
-typedef struct placement {
-    variation varies;
-    bool needed;   /* By the fragment stage. */
-    bool frontier; /* A linear value that per-pixel work or an output reads. */
-    bool tested;   /* The alpha test reads it. */
-    ug_ref group;  /* Linear values that depend on each other move together. */
-    int gain;      /* On a group's leader: the interpolated scalars that moving saves. */
-    bool anchored; /* On a group's leader: it stays. */
-} placement;
+/* A vector on its way across. A matrix goes as several. */
+typedef struct parcel {
+    ug_ref source; /* In the variant. */
+    ug_ref value;  /* In the vertex stage, as floats. */
+    const char *name;
+    bool flat;
+    ug_ref received;
+} parcel;
 
 typedef struct placer {
     const ug_job *job;
     ug_graph *graph;
-    placement *of;
+    ug_rates rates;
     ug_program *program;
+    UG_ARRAY(parcel) parcels;
     ug_set identifiers;
     bool failed;
 } placer;
-
-static bool is_interpolated(const ug_node *node) {
-    return node->op == UG_OP_ATTRIBUTE || node->op == UG_OP_PER_VERTEX;
-}
-
-static variation find_variation(const placer *p, const ug_node *node) {
-    if (is_interpolated(node))
-        return LINEAR;
-    if (!ug_is_arithmetic(node->op) && node->op != UG_OP_CONSTANT && node->op != UG_OP_UNIFORM)
-        return PER_PIXEL;
-    uint32_t varying = 0; /* A bit for each operand that does. */
-    for (uint32_t i = 0; i < node->count; i++) {
-        if (p->of[node->operands[i]].varies == PER_PIXEL)
-            return PER_PIXEL;
-        varying |= (uint32_t)(p->of[node->operands[i]].varies == LINEAR) << i;
-    }
-    if (!varying)
-        return PER_DRAW;
-    if (ug_scalar_of(node->type) != UG_TYPE_FLOAT)
-        return PER_PIXEL;
-    switch (node->op) {
-    case UG_OP_ADD:
-    case UG_OP_SUB:
-    case UG_OP_MINUS:
-    case UG_OP_SWIZZLE:
-    case UG_OP_COLUMN:
-    case UG_OP_CONSTRUCT: return LINEAR;
-    case UG_OP_MUL:
-    case UG_OP_DOT:
-    case UG_OP_CROSS:
-    case UG_OP_PRODUCT: return varying != 3 ? LINEAR : PER_PIXEL;
-    case UG_OP_DIV: return varying == 1 ? LINEAR : PER_PIXEL;
-    case UG_OP_MIX: return varying <= 4 ? LINEAR : PER_PIXEL;
-    case UG_OP_WHERE: return varying & 1 ? PER_PIXEL : LINEAR;
-    default: return PER_PIXEL;
-    }
-}
-
-static placement *leader_of(const placer *p, ug_ref ref) {
-    while (p->of[ref].group != ref)
-        ref = p->of[ref].group = p->of[p->of[ref].group].group;
-    return &p->of[ref];
-}
-
-static void trace_fragment_needs(const placer *p, const ug_ref *outputs) {
-    for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
-        p->of[outputs[i]].needed = p->of[outputs[i]].frontier = true;
-    p->of[outputs[UG_OUTPUT_DISCARD]].tested = true;
-    for (ug_ref ref = ug_graph_size(p->graph) - 1; ref; ref--) {
-        const ug_node *node = ug_node_of(p->graph, ref);
-        const placement *user = &p->of[ref];
-        for (uint32_t i = 0; user->needed && !is_interpolated(node) && i < node->count; i++) {
-            placement *operand = &p->of[node->operands[i]];
-            operand->needed = true;
-            operand->frontier |= user->varies == PER_PIXEL;
-            operand->tested |= user->tested;
-            if (user->varies == LINEAR && operand->varies == LINEAR)
-                leader_of(p, node->operands[i])->group = leader_of(p, ref)->group;
-        }
-    }
-}
-
-static void weigh_groups(const placer *p) {
-    for (ug_ref ref = 1; ref < ug_graph_size(p->graph); ref++) {
-        const ug_node *node = ug_node_of(p->graph, ref);
-        const placement *own = &p->of[ref];
-        if (!own->needed || own->varies != LINEAR)
-            continue;
-        placement *leader = leader_of(p, ref);
-        leader->gain += (int)ug_components(node->type) * (is_interpolated(node) - own->frontier);
-        /* The colour and depth passes must round alike, or they would discard different pixels. */
-        leader->anchored |= own->tested && !is_interpolated(node) && node->op != UG_OP_SWIZZLE;
-    }
-}
-
-static bool crosses_stages(const placer *p, ug_ref ref) {
-    if (!p->of[ref].needed || p->of[ref].varies != LINEAR)
-        return false;
-    const placement *leader = leader_of(p, ref);
-    bool moves = leader->gain >= 0 && !leader->anchored;
-    return moves ? p->of[ref].frontier : is_interpolated(ug_node_of(p->graph, ref));
-}
 
 static ug_ref skip_per_vertex(const ug_rewrite *rewrite, const ug_node *node) {
     (void)rewrite;
@@ -116,112 +30,177 @@ static ug_ref skip_per_vertex(const ug_rewrite *rewrite, const ug_node *node) {
 /* A vertex has no neighbours, so it reads the largest mip; and it faces the front. */
 static ug_ref make_for_vertex(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
     placer *p = rewrite->context;
+    ug_graph *to = rewrite->to;
     if (node.op == UG_OP_FRONT_FACING)
-        return ug_filled(rewrite->to, UG_TYPE_BOOL, 1);
+        return ug_filled(to, UG_TYPE_BOOL, 1);
     if (node.op == UG_OP_SAMPLE || node.op == UG_OP_SAMPLE_BIAS) {
         const ug_ref operands[] = {node.operands[0],
-                                   node.count > 1 ? node.operands[1] : ug_float(rewrite->to, 0)};
-        return ug_fold(rewrite->to,
+                                   node.count > 1 ? node.operands[1] : ug_float(to, 0)};
+        return ug_fold(to,
                        (ug_node){UG_OP_SAMPLE_LOD, node.type, node.immediate, 2, operands, NULL});
     }
+    /* A normal that was never interpolated is still of unit length. */
+    ug_ref vector = p->job->unit->unoptimized ? 0 : ug_normalized_from(to, &node);
+    if (vector && ug_normalized_from(to, ug_node_of(to, vector)))
+        return vector;
     if (!p->failed && (node.op == UG_OP_FRAG_COORD || ug_ops[node.op].rule == UG_RULE_DERIVATIVE))
         p->failed = !ug_report(p->job->diagnostics, UG_ERROR, ug_origin_of(p->graph, ref)->where,
                                "%s exists only for pixels, but a deform or per_vertex needs it",
                                node.op == UG_OP_FRAG_COORD ? "screen.uv" : ug_ops[node.op].name);
-    return ug_fold(rewrite->to, node);
+    return ug_fold(to, node);
 }
 
 /* The name of a value, or of the first thing that it is made from. */
-static const char *varying_name(const placer *p, ug_ref ref) {
-    enum { DEEPEST = 4 };
+static const char *find_name(placer *p, ug_ref ref) {
+    enum { DEEPEST = 6 };
     for (int depth = 0; depth < DEEPEST; depth++) {
         const ug_node *node = ug_node_of(p->graph, ref);
         if (ug_origin_of(p->graph, ref)->name)
             return ug_origin_of(p->graph, ref)->name;
-        if (node->op == UG_OP_ATTRIBUTE)
-            return p->job->layout->attributes.items[node->immediate].name;
+        if (node->op == UG_OP_UNIFORM)
+            return p->job->layout->blocks.items[UG_UNIFORM_BLOCK(node->immediate)]
+                .members[UG_UNIFORM_MEMBER(node->immediate)]
+                .name;
         if (!node->count)
             break;
-        ref = node->operands[node->count > 1 && p->of[node->operands[0]].varies == PER_DRAW];
+        ref = node->operands[node->count > 1 && ug_rate_of(&p->rates, node->operands[0]) <
+                                                    ug_rate_of(&p->rates, node->operands[1])];
     }
     return "value";
 }
 
-/* Sends a value across as floats, a column at a time, and returns the fragment stage's view. */
-static ug_ref interpolate(placer *p, ug_ref ref, ug_ref in_vertex) {
-    ug_program *program = p->program;
-    ug_graph *fragment = program->fragment;
-    ug_type type = ug_type_of(p->graph, ref);
-    program->vertex->origin = fragment->origin = *ug_origin_of(p->graph, ref);
-    ug_ref columns[4] = {0};
+static void add_parcels(placer *p, ug_ref source, ug_ref in_vertex) {
+    ug_graph *vertex = p->program->vertex;
+    ug_type type = ug_type_of(p->graph, source);
+    vertex->origin = *ug_origin_of(p->graph, source);
+    vertex->origin.name = NULL;
     for (uint32_t i = 0; i < ug_columns(type); i++) {
-        ug_ref sent = ug_is_matrix(type) ? ug_column(program->vertex, in_vertex, i)
-                                         : ug_convert(program->vertex, in_vertex, UG_TYPE_FLOAT);
-        ug_varying varying = {ug_identifier(&p->identifiers, "v", varying_name(p, ref)),
-                              ug_type_of(program->vertex, sent), sent};
-        columns[i] = ug_fold(fragment, (ug_node){.op = UG_OP_VARYING,
-                                                 .type = varying.type,
-                                                 .immediate = program->varyings.count});
-        UG_PUSH(p->job->arena, &program->varyings, varying);
+        parcel next = {.source = source,
+                       .value = ug_is_matrix(type) ? ug_column(vertex, in_vertex, i)
+                                                   : ug_convert(vertex, in_vertex, UG_TYPE_FLOAT),
+                       .name = find_name(p, source),
+                       .flat = ug_rate_of(&p->rates, source) < UG_RATE_LINEAR};
+        UG_PUSH(p->job->arena, &p->parcels, next);
     }
+}
+
+static uint32_t rows_of(const placer *p, const parcel *of) {
+    return ug_rows(ug_type_of(p->program->vertex, of->value));
+}
+
+static void add_varying(placer *p, parcel *const *load, uint32_t count) {
+    ug_program *program = p->program;
+    ug_ref values[4];
+    uint32_t rows = 0;
+    ug_buffer name = {.arena = p->job->arena};
+    for (uint32_t i = 0; i < count; i++) {
+        values[i] = load[i]->value;
+        rows += rows_of(p, load[i]);
+        ug_buffer_print(&name, "%s%s", i ? "_and_" : "", load[i]->name);
+    }
+    ug_type type = ug_vector_of(UG_TYPE_FLOAT, rows);
+    ug_varying varying = {ug_identifier(&p->identifiers, "v", name.data), type,
+                          ug_construct(program->vertex, type, values, count), load[0]->flat};
+    ug_ref whole =
+        ug_fold(program->fragment,
+                (ug_node){.op = UG_OP_VARYING, .type = type, .immediate = program->varyings.count});
+    UG_PUSH(p->job->arena, &program->varyings, varying);
+    for (uint32_t i = 0, first = 0; i < count; first += rows_of(p, load[i++]))
+        load[i]->received = ug_slice(program->fragment, whole, first, rows_of(p, load[i]));
+}
+
+/* Widest first. Drivers pack varyings themselves, and separate ones read better, so parcels share
+ * one only when there are more than every API can take. */
+static void add_varyings(placer *p) {
+    uint32_t most = p->parcels.count > UG_MOST_VARYINGS ? 4 : 1;
+    parcel *load[4];
+    while (p->program->varyings.count <= UG_MOST_VARYINGS) {
+        uint32_t count = 0;
+        uint32_t room = 4;
+        for (uint32_t rows = 4; rows; rows--) {
+            for (uint32_t i = 0; i < p->parcels.count && rows <= room && count < most; i++) {
+                parcel *next = &p->parcels.items[i];
+                if (!next->received && rows_of(p, next) == rows &&
+                    (!count || next->flat == load[0]->flat)) {
+                    load[count++] = next;
+                    room -= rows;
+                }
+            }
+        }
+        if (!count)
+            return;
+        add_varying(p, load, count);
+    }
+    p->failed = !ug_report(p->job->diagnostics, UG_ERROR, p->job->material->where,
+                           "'%s' passes more from vertices to pixels than the limit of %d vectors",
+                           p->job->material->name, UG_MOST_VARYINGS);
+}
+
+/* The value that starts at this parcel, as the fragment stage sees it. */
+static ug_ref unpack(const placer *p, const parcel *first) {
+    ug_graph *fragment = p->program->fragment;
+    ug_type type = ug_type_of(p->graph, first->source);
+    fragment->origin = (ug_origin){.where = ug_origin_of(p->graph, first->source)->where,
+                                   .owner = ug_origin_of(p->graph, first->source)->owner};
+    ug_ref columns[4] = {0};
+    for (uint32_t i = 0; i < ug_columns(type); i++)
+        columns[i] = first[i].received;
     if (ug_is_matrix(type))
         return ug_construct(fragment, type, columns, ug_columns(type));
     if (ug_scalar_of(type) == UG_TYPE_FLOAT)
         return columns[0];
-    ug_ref whole = ug_apply(fragment, UG_OP_ROUND, columns[0], 0, 0);
-    return ug_convert(fragment, whole, ug_scalar_of(type));
+    return ug_convert(fragment, ug_apply(fragment, UG_OP_ROUND, columns[0], 0, 0),
+                      ug_scalar_of(type));
 }
 
-static void split(placer *p, const ug_ref *outputs) {
+static void make_vertex_stage(placer *p, const ug_variant_graph *variant) {
     ug_program *program = p->program;
-    uint32_t size = ug_graph_size(p->graph);
-    program->vertex = ug_graph_create(p->job->arena, size);
-    program->fragment = ug_graph_create(p->job->arena, size);
-    ug_ref *received = UG_NEW(p->job->arena, ug_ref, size);
-
-    ug_rewrite vertex = {p->graph, program->vertex, skip_per_vertex, make_for_vertex, .context = p};
-    ug_rewrite_begin(&vertex);
-    program->outputs[UG_OUTPUT_POSITION] = ug_rewrite_value(&vertex, outputs[UG_OUTPUT_POSITION]);
-    for (ug_ref ref = 1; ref < size; ref++)
-        if (crosses_stages(p, ref))
-            received[ref] = interpolate(p, ref, ug_rewrite_value(&vertex, ref));
-
-    ug_rewrite fragment = {.from = p->graph, .to = program->fragment};
-    ug_rewrite_begin(&fragment);
-    for (ug_ref ref = 1; ref < size; ref++)
-        if (received[ref])
-            ug_rewrite_set(&fragment, ref, received[ref]);
-    for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
-        program->outputs[i] = ug_rewrite_value(&fragment, outputs[i]);
-}
-
-/* Folding in the vertex stage can leave nodes behind. */
-static void drop_unused_vertex_work(ug_arena *arena, ug_program *program) {
+    const bool *crosses = ug_choose_crossings(p->job, variant, &p->rates);
+    ug_rewrite rewrite = {p->graph, program->vertex, skip_per_vertex, make_for_vertex,
+                          .context = p};
+    ug_rewrite_begin(&rewrite);
+    ug_ref values[1 + UG_MOST_VARYINGS] = {
+        ug_rewrite_value(&rewrite, variant->outputs[UG_OUTPUT_POSITION])};
+    for (ug_ref ref = 1; ref < ug_graph_size(p->graph); ref++)
+        if (crosses[ref])
+            add_parcels(p, ref, ug_rewrite_value(&rewrite, ref));
+    add_varyings(p);
+    if (p->failed)
+        return;
     uint32_t count = program->varyings.count;
-    ug_ref *values = UG_NEW(arena, ug_ref, count + 1);
-    values[0] = program->outputs[UG_OUTPUT_POSITION];
     for (uint32_t i = 0; i < count; i++)
         values[i + 1] = program->varyings.items[i].value;
-    program->vertex = ug_compact(arena, program->vertex, values, count + 1);
+    program->vertex = ug_compact(p->job->arena, program->vertex, values, count + 1);
     program->outputs[UG_OUTPUT_POSITION] = values[0];
     for (uint32_t i = 0; i < count; i++)
         program->varyings.items[i].value = values[i + 1];
 }
 
+static void make_fragment_stage(const placer *p, const ug_variant_graph *variant) {
+    ug_program *program = p->program;
+    ug_rewrite rewrite = {.from = p->graph, .to = program->fragment, .make = ug_rewrite_fold};
+    ug_rewrite_begin(&rewrite);
+    for (uint32_t i = 0; i < p->parcels.count; i++)
+        if (!ug_copy_of(p->graph, p->parcels.items[i].source))
+            ug_rewrite_set(&rewrite, p->parcels.items[i].source, unpack(p, &p->parcels.items[i]));
+    ug_ref *outputs = program->outputs + UG_OUTPUT_DISCARD;
+    for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
+        program->outputs[i] = ug_rewrite_value(&rewrite, variant->outputs[i]);
+    program->fragment =
+        ug_compact(p->job->arena, program->fragment, outputs, UG_OUTPUT_COUNT - UG_OUTPUT_DISCARD);
+}
+
 bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_program *program) {
     uint32_t size = ug_graph_size(variant->graph);
-    *program = (ug_program){0};
+    *program = (ug_program){.vertex = ug_graph_create(job->arena, size),
+                            .fragment = ug_graph_create(job->arena, size)};
     placer p = {.job = job,
                 .graph = variant->graph,
-                .of = UG_NEW(job->arena, placement, size),
+                .rates = {.layout = job->layout, .graph = variant->graph},
                 .program = program,
                 .identifiers = {.arena = job->arena}};
-    for (ug_ref ref = 1; ref < size; ref++)
-        p.of[ref] =
-            (placement){.varies = find_variation(&p, ug_node_of(p.graph, ref)), .group = ref};
-    trace_fragment_needs(&p, variant->outputs);
-    weigh_groups(&p);
-    split(&p, variant->outputs);
-    drop_unused_vertex_work(job->arena, program);
+    make_vertex_stage(&p, variant);
+    if (!p.failed)
+        make_fragment_stage(&p, variant);
     return !p.failed;
 }

@@ -36,10 +36,11 @@ static ug_ref sample_ramp(const ug_layout *layout, ug_graph *graph, const ug_nod
     double width = UG_RAMP_WIDTH;
     double height = layout->ramps.count;
     double row = ug_place_of(layout, UG_DECLARED_STRIP, node->immediate);
-    const ug_ref uv[] = {
-        multiply_add(graph, node->operands[0], (width - 1) / width, 0.5 / width),
-        multiply_add(graph, node->operands[1], 1 / height, (row + 0.5) / height),
-    };
+    const ug_node *along = ug_node_of(graph, node->operands[0]);
+    ug_ref uv[2]; /* The sampler clamps, so a saturate along the ramp does nothing. */
+    uv[0] = along->op == UG_OP_SATURATE ? along->operands[0] : node->operands[0];
+    uv[0] = multiply_add(graph, uv[0], (width - 1) / width, 0.5 / width);
+    uv[1] = multiply_add(graph, node->operands[1], 1 / height, (row + 0.5) / height);
     const ug_ref operands[] = {ug_construct(graph, UG_TYPE_VEC2, uv, 2), ug_float(graph, 0)};
     return ug_fold(
         graph, (ug_node){UG_OP_SAMPLE_LOD, UG_TYPE_VEC4, layout->ramp_texture, 2, operands, NULL});

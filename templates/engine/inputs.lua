@@ -90,7 +90,7 @@ end
 ---@return Value, Value, Value
 local function look_back()
   local to_camera = named(frame.camera_position - world.position, "to_camera")
-  local squared = named(dot(to_camera, to_camera) + 1e-30, "distance_squared")
+  local squared = named(dot(to_camera, to_camera), "distance_squared")
   return to_camera, squared, named(inversesqrt(squared), "inverse_distance")
 end
 

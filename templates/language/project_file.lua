@@ -5,7 +5,8 @@ local defaults = ir.import("language/project")
 
 local M = {}
 
-local KEYS = { "tiers", "targets", "classes", "paths", "up", "terms", "passes", "contract" }
+local KEYS = { "tiers", "targets", "classes", "paths", "up", "terms", "passes", "contract",
+  "preshader" }
 local TARGETS = { "spirv", "glsl", "essl", "hlsl", "msl" }
 
 --- The versions of each target as they are written, and what multiplies them in a pack.
@@ -86,6 +87,7 @@ project = ir.entry(function(given)
     paths = check.list(given.paths or {}, "paths", "paths"),
     passes = given.passes and read_passes(given.passes),
     classes = {},
+    preshader = check.flag(given, "preshader", false),
     contract = given.contract and ir.import("language/contract")(given.contract)
       or ir.import("engine/contract"),
   }

@@ -1,0 +1,176 @@
+/* Interval analysis. A driver cannot know that a parameter is bounded, which the runtime enforces,
+ * or that a colour texture stays within 0 to 1. Interpolated values are taken to be unbounded:
+ * with multisampling, they are extrapolated. */
+#include <math.h>
+
+#include "compiler/passes/optimize.h"
+
+/* Of all the components of a value. */
+typedef struct range {
+    double low, high;
+} range;
+
+static const range unbounded = {-INFINITY, INFINITY};
+static const range unit = {0, 1};
+
+/* To floats outside it, so that it holds however a GPU rounds. */
+static range widen(double low, double high) {
+    if (isnan(low) || isnan(high))
+        return unbounded;
+    float below = (float)low;
+    float above = (float)high;
+    return (range){below == low ? low : nextafterf(below, -INFINITY),
+                   above == high ? high : nextafterf(above, INFINITY)};
+}
+
+static range hull(range a, range b) {
+    return (range){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+static bool within(range inner, range outer) {
+    return inner.low >= outer.low && inner.high <= outer.high;
+}
+
+static range lesser(range a, range b) {
+    return (range){fmin(a.low, b.low), fmin(a.high, b.high)};
+}
+
+static range greater(range a, range b) {
+    return (range){fmax(a.low, b.low), fmax(a.high, b.high)};
+}
+
+static range magnitude(range a) {
+    return (range){fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high)};
+}
+
+static double times(double a, double b) {
+    return a == 0 || b == 0 ? 0 : a * b;
+}
+
+static range product(range a, range b) {
+    double corners[] = {times(a.low, b.low), times(a.low, b.high), times(a.high, b.low),
+                        times(a.high, b.high)};
+    return widen(fmin(fmin(corners[0], corners[1]), fmin(corners[2], corners[3])),
+                 fmax(fmax(corners[0], corners[1]), fmax(corners[2], corners[3])));
+}
+
+static range source_range(const ug_layout *layout, const ug_node *node) {
+    if (node->op == UG_OP_CONSTANT) {
+        range all = {INFINITY, -INFINITY};
+        for (uint32_t i = 0; i < ug_components(node->type); i++)
+            all = hull(all, (range){(float)node->value[i], (float)node->value[i]});
+        return all;
+    }
+    if (node->op == UG_OP_UNIFORM && ug_scalar_of(node->type) == UG_TYPE_FLOAT) {
+        const ug_member *member = &layout->blocks.items[UG_UNIFORM_BLOCK(node->immediate)]
+                                       .members[UG_UNIFORM_MEMBER(node->immediate)];
+        return (range){member->min, member->max};
+    }
+    if (ug_ops[node->op].rule != UG_RULE_SAMPLE || node->op == UG_OP_TEXTURE_SIZE)
+        return unbounded;
+    /* A linear texture may have a float format. */
+    bool normalized = layout->textures.items[node->immediate].texture.space != UG_SPACE_LINEAR;
+    return normalized || node->op == UG_OP_SAMPLE_COMPARE ? unit : unbounded;
+}
+
+static range find_range(const ug_layout *layout, const ug_node *node, const range *ranges) {
+    range in[4] = {0};
+    for (uint32_t i = 0; i < node->count; i++)
+        in[i] = ranges[node->operands[i]];
+    bool squared = node->count == 2 && node->operands[0] == node->operands[1];
+    switch (node->op) {
+    case UG_OP_ADD: return widen(in[0].low + in[1].low, in[0].high + in[1].high);
+    case UG_OP_SUB: return widen(in[0].low - in[1].high, in[0].high - in[1].low);
+    case UG_OP_MUL:
+        return squared ? product(magnitude(in[0]), magnitude(in[0])) : product(in[0], in[1]);
+    case UG_OP_MINUS: return (range){-in[0].high, -in[0].low};
+    case UG_OP_ABS: return magnitude(in[0]);
+    case UG_OP_MIN: return lesser(in[0], in[1]);
+    case UG_OP_MAX: return greater(in[0], in[1]);
+    case UG_OP_CLAMP: return lesser(greater(in[0], in[1]), in[2]);
+    case UG_OP_SATURATE: return lesser(greater(in[0], (range){0, 0}), (range){1, 1});
+    case UG_OP_FRACT:
+    case UG_OP_STEP: return unit;
+    case UG_OP_SIGN: return (range){-1, 1};
+    case UG_OP_WHERE: return hull(in[1], in[2]);
+    case UG_OP_SWIZZLE: return in[0];
+    case UG_OP_CONSTRUCT:
+        for (uint32_t i = 1; i < node->count; i++)
+            in[0] = hull(in[0], in[i]);
+        return in[0];
+    case UG_OP_DOT: return squared ? (range){0, INFINITY} : unbounded;
+    case UG_OP_SQRT:
+    case UG_OP_INVERSESQRT:
+    case UG_OP_EXP:
+    case UG_OP_EXP2:
+    case UG_OP_SMOOTHSTEP:
+    case UG_OP_LENGTH: return (range){0, INFINITY};
+    default: return source_range(layout, node);
+    }
+}
+
+static const ug_node *operand_with(const ug_graph *graph, const ug_node *node, uint32_t index,
+                                   ug_op op) {
+    const ug_node *operand = node ? ug_node_of(graph, node->operands[index]) : NULL;
+    return operand && operand->op == op ? operand : NULL;
+}
+
+/* `normalize(v)`, or the library's `v * inversesqrt(dot(v, v) + tiny)`. */
+ug_ref ug_normalized_from(const ug_graph *graph, const ug_node *node) {
+    if (node->op != UG_OP_MUL)
+        return node->op == UG_OP_NORMALIZE ? node->operands[0] : 0;
+    const ug_node *sum =
+        operand_with(graph, operand_with(graph, node, 1, UG_OP_INVERSESQRT), 0, UG_OP_ADD);
+    const ug_node *squared = operand_with(graph, sum, 0, UG_OP_DOT);
+    const ug_node *guard = operand_with(graph, sum, 1, UG_OP_CONSTANT);
+    ug_ref vector = node->operands[0];
+    return squared && guard && guard->type == UG_TYPE_FLOAT && fabs(guard->value[0]) < 1e-20 &&
+                   squared->operands[0] == vector && squared->operands[1] == vector
+               ? vector
+               : 0;
+}
+
+/* The index of the operand that the node always equals, or -1. */
+static int find_unchanged(const ug_graph *graph, const ug_node *node, const range *ranges) {
+    range a = node->count ? ranges[node->operands[0]] : unbounded;
+    range b = node->count > 1 ? ranges[node->operands[1]] : unbounded;
+    switch (node->op) {
+    case UG_OP_SATURATE: return within(a, unit) ? 0 : -1;
+    case UG_OP_ABS: return a.low >= 0 ? 0 : -1;
+    case UG_OP_CLAMP: return within(a, (range){b.high, ranges[node->operands[2]].low}) ? 0 : -1;
+    case UG_OP_MIN:
+    case UG_OP_MAX:
+        if (a.low < b.high && b.low < a.high)
+            return -1;
+        return (a.low >= b.high) == (node->op == UG_OP_MIN);
+    default: {
+        ug_ref vector = ug_normalized_from(graph, node);
+        return vector && ug_normalized_from(graph, ug_node_of(graph, vector)) ? 0 : -1;
+    }
+    }
+}
+
+static ug_ref drop_guard(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
+    int unchanged = ((const int *)rewrite->context)[ref];
+    if (unchanged < 0)
+        return ug_fold(rewrite->to, node);
+    return ug_broadcast(rewrite->to, node.operands[unchanged], ug_rows(node.type));
+}
+
+void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant) {
+    ug_graph *graph = variant->graph;
+    uint32_t size = ug_graph_size(graph);
+    range *ranges = UG_NEW(job->arena, range, size);
+    int *unchanged = UG_NEW(job->arena, int, size);
+    bool any = false;
+    for (ug_ref ref = 1; ref < size; ref++) {
+        const ug_node *node = ug_node_of(graph, ref);
+        ranges[ref] = find_range(job->layout, node, ranges);
+        unchanged[ref] = find_unchanged(graph, node, ranges);
+        any |= unchanged[ref] >= 0;
+    }
+    if (any)
+        ug_rewrite_variant(job, variant,
+                           &(ug_rewrite){graph, ug_graph_create(job->arena, size),
+                                         .make = drop_guard, .context = unchanged});
+}
