@@ -179,7 +179,12 @@ static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_re
         return ug_is_filled(graph, a, 0) ? ug_apply(graph, UG_OP_MINUS, b, 0, 0) : 0;
     case UG_OP_DIV: return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
     case UG_OP_POW: return fold_power(graph, a, b);
-    case UG_OP_MINUS:
+    case UG_OP_MINUS: {
+        const ug_node *difference = ug_node_of(graph, a);
+        if (difference->op == UG_OP_SUB)
+            return ug_apply(graph, UG_OP_SUB, difference->operands[1], difference->operands[0], 0);
+        return operand_of(graph, a, op);
+    }
     case UG_OP_NOT:
     case UG_OP_TRANSPOSE: return operand_of(graph, a, op);
     case UG_OP_ABS:
