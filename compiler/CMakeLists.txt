@@ -7,3 +7,9 @@ target_include_directories(underglow_compiler SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
 target_link_libraries(underglow_compiler PUBLIC underglow_backends underglow_runtime underglow_templates
                       ${LUA_LIBRARIES} cjson PkgConfig::libuv PkgConfig::stb)
 underglow_strict(underglow_compiler)
+
+# The evaluator's loops vectorise only if arithmetic need neither set errno nor trap. No value changes.
+if(NOT MSVC)
+  file(GLOB evaluator eval/*.c)
+  set_source_files_properties(${evaluator} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+endif()

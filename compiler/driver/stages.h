@@ -24,6 +24,14 @@ static inline bool ug_needs_fragment(const ug_compiled_variant *variant) {
     return variant->state.color_write || variant->state.discards;
 }
 
+/* Every pass between a resolved tier and the two stages. `outputs` are the shading's refs. */
+bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
+                     ug_program *program);
+
+/* The program's cost and its rows by term, with no code. */
+ug_compiled_variant ug_count_variant(const ug_job *job, const ug_resolution *tier,
+                                     const ug_pass *pass, const ug_program *program);
+
 /* Resolves, checks, places, emits and counts each variant. Until they are translated, variants
  * hold SPIR-V for both stages, whatever the targets. */
 bool ug_compile_variants(ug_material_build *build);

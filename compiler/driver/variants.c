@@ -66,15 +66,17 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
     }
 }
 
-static bool compile_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
-                            const ug_pass *pass) {
-    ug_variant_graph graph = ug_isolate_variant(job, tier, pass->outputs);
+bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
+                     ug_program *program) {
+    ug_variant_graph graph = ug_isolate_variant(job, tier, outputs);
     ug_optimize(job, &graph);
     ug_read_preshader(job, &graph);
-    ug_program program;
-    if (!ug_place_stages(job, &graph, &program) || !ug_check_program(job, &program))
-        return false;
+    return ug_place_stages(job, &graph, program) && ug_check_program(job, program);
+}
 
+static ug_compiled_variant emit_variant(shading_work *work, const ug_job *job,
+                                        const ug_resolution *tier, const ug_pass *pass,
+                                        ug_program program) {
     ug_compiled_variant variant = {.tier =
                                        count_bits(work->build->tiers & ((1U << tier->tier) - 1)),
                                    .pass = pass->index,
@@ -89,6 +91,26 @@ static bool compile_variant(shading_work *work, const ug_job *job, const ug_reso
               ug_emit_vertex(job->arena, job->layout, &program), true);
     add_stage(work, &variant, UG_FRAGMENT, program.fragment,
               ug_emit_fragment(job->arena, job->layout, &program), ug_needs_fragment(&variant));
+    return variant;
+}
+
+ug_compiled_variant ug_count_variant(const ug_job *job, const ug_resolution *tier,
+                                     const ug_pass *pass, const ug_program *program) {
+    const ug_material_build every_tier = {
+        .unit = job->unit, .material = job->material, .tiers = UINT32_MAX, .layout = job->layout};
+    shading_work work = {.build = &every_tier, .shading = job->shading};
+    ug_compiled_variant variant = emit_variant(&work, job, tier, pass, *program);
+    ug_arena_free(&work.scratch);
+    ug_arena_adopt(job->arena, &work.kept);
+    return variant;
+}
+
+static bool compile_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
+                            const ug_pass *pass) {
+    ug_program program;
+    if (!ug_make_program(job, tier, pass->outputs, &program))
+        return false;
+    ug_compiled_variant variant = emit_variant(work, job, tier, pass, program);
     UG_PUSH(&work->kept, &work->variants, variant);
     return true;
 }

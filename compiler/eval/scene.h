@@ -4,7 +4,8 @@
 
 #include "compiler/eval/draw.h"
 
-/* A value for the parameter or engine input of this name. Too few numbers repeat. */
+/* A value for a parameter, or for an input that is named as in Lua: "frame.time", "object.ambient",
+ * "mesh.color". Too few numbers repeat. */
 typedef struct ug_setting {
     const char *name;
     const float *values;
@@ -43,7 +44,7 @@ bool ug_scene_provides(const char *name);
 /* Writes each member of an engine's block that the scene or its settings have a value for. */
 void ug_fill_block(const ug_scene *scene, const ug_declared_block *block, void *bytes);
 
-/* Writes only the settings, each clamped to its member's range. */
+/* Writes the settings into a block of parameters, each clamped to its range. */
 void ug_apply_settings(const ug_scene *scene, const ug_declared_block *block, void *bytes);
 
 /* Every block and attribute of the layout, with its parameters at their defaults unless they are

@@ -1,0 +1,314 @@
+/* The vertex stage runs in batches, and then each band of rows is rasterised on its own. A band
+ * queues quads, from any number of triangles, until they fill a batch. */
+#include "compiler/eval/draw.h"
+
+#include <string.h>
+
+#include "compiler/eval/triangles.h"
+
+enum { QUADS = UG_LANES / 4, VERTICES_PER_JOB = 16 * UG_LANES, LEAST_ROWS = 32, MOST_BANDS = 64 };
+
+typedef struct drawing {
+    const ug_draw_desc *desc;
+    const ug_canvas *canvas;
+    ug_arena arena;
+    const ug_kernel *vertex, *fragment;
+    float *vertices; /* For each, `stride` floats: its position, then its varyings. */
+    size_t vertex_count, stride;
+    size_t *varying_offsets;
+    ug_triangles triangles;
+    uint32_t band_rows;
+} drawing;
+
+/* ---- Vertices ---------------------------------------------------------------------------------
+ */
+
+typedef struct vertex_batch {
+    const drawing *draw;
+    uint32_t vertices[UG_LANES], instances[UG_LANES];
+} vertex_batch;
+
+static void read_attribute(void *context, const ug_node *node, float *value) {
+    const vertex_batch *batch = context;
+    const ug_bindings *bindings = batch->draw->desc->bindings;
+    const ug_attribute *attribute = &bindings->layout->attributes.items[node->immediate];
+    const uint32_t *items = attribute->per_instance ? batch->instances : batch->vertices;
+    const float *stream = bindings->attributes[node->immediate];
+    size_t components = ug_components(node->type);
+    for (size_t i = 0; i < components; i++)
+        for (size_t lane = 0; lane < UG_LANES; lane++)
+            value[i * UG_LANES + lane] = stream[items[lane] * components + i];
+}
+
+static void store_vertices(const drawing *draw, const float *registers, size_t first,
+                           size_t count) {
+    const ug_program *program = draw->desc->program;
+    float *to = draw->vertices + first * draw->stride;
+    for (uint32_t output = 0; output <= program->varyings.count; output++) {
+        const float *value = ug_kernel_output(draw->vertex, registers, output);
+        uint32_t components = output ? ug_rows(program->varyings.items[output - 1].type) : 4;
+        for (size_t i = 0; i < components; i++, to++)
+            for (size_t lane = 0; lane < count; lane++)
+                to[lane * draw->stride] = value[i * UG_LANES + lane];
+    }
+}
+
+static void shade_vertices(void *context, uint32_t job) {
+    const drawing *draw = context;
+    ug_arena scratch = {0};
+    float *registers = UG_NEW(&scratch, float, ug_kernel_size(draw->vertex));
+    uint32_t per_instance = draw->desc->mesh->vertex_count;
+    size_t start = (size_t)job * VERTICES_PER_JOB;
+    for (size_t first = start; first < start + VERTICES_PER_JOB && first < draw->vertex_count;
+         first += UG_LANES) {
+        size_t count =
+            draw->vertex_count - first < UG_LANES ? draw->vertex_count - first : UG_LANES;
+        vertex_batch batch = {.draw = draw};
+        for (size_t lane = 0; lane < count; lane++) {
+            batch.vertices[lane] = (uint32_t)((first + lane) % per_instance);
+            batch.instances[lane] = (uint32_t)((first + lane) / per_instance);
+        }
+        ug_run_kernel(draw->vertex, registers, read_attribute, &batch);
+        store_vertices(draw, registers, first, count);
+    }
+    ug_arena_free(&scratch);
+}
+
+static void run_vertex_stage(drawing *draw) {
+    const ug_program *program = draw->desc->program;
+    uint32_t count = program->varyings.count;
+    ug_ref *outputs = UG_NEW(&draw->arena, ug_ref, count + 1);
+    draw->varying_offsets = UG_NEW(&draw->arena, size_t, count);
+    outputs[0] = program->outputs[UG_OUTPUT_POSITION];
+    draw->stride = 4;
+    for (uint32_t i = 0; i < count; i++) {
+        outputs[i + 1] = program->varyings.items[i].value;
+        draw->varying_offsets[i] = draw->stride;
+        draw->stride += ug_rows(program->varyings.items[i].type);
+    }
+    draw->vertex =
+        ug_make_kernel(&draw->arena, program->vertex, outputs, count + 1, draw->desc->bindings);
+    draw->vertex_count = (size_t)draw->desc->mesh->vertex_count * draw->desc->mesh->instance_count;
+    draw->vertices = UG_NEW(&draw->arena, float, draw->vertex_count * draw->stride);
+    uint32_t jobs = (uint32_t)((draw->vertex_count + VERTICES_PER_JOB - 1) / VERTICES_PER_JOB);
+    ug_jobs_run(draw->desc->jobs, jobs, shade_vertices, draw);
+}
+
+/* ---- Pixels -----------------------------------------------------------------------------------
+ */
+
+typedef struct quad {
+    const ug_triangle *triangle;
+    int32_t x, y;
+    uint32_t covered; /* A bit for each lane. The others only help with derivatives. */
+} quad;
+
+typedef struct band {
+    const drawing *draw;
+    float *registers;
+    uint32_t count;
+    quad quads[QUADS];
+    float frag_coord[4][UG_LANES];
+    float weights[2][UG_LANES]; /* Of the second and third vertices. */
+} band;
+
+static void read_pixel_input(void *context, const ug_node *node, float *restrict value) {
+    const band *batch = context;
+    if (node->op == UG_OP_FRAG_COORD) {
+        memcpy(value, batch->frag_coord, sizeof batch->frag_coord);
+        return;
+    }
+    if (node->op == UG_OP_FRONT_FACING) {
+        for (size_t lane = 0; lane < UG_LANES; lane++)
+            value[lane] = batch->quads[lane / 4].triangle->front_facing;
+        return;
+    }
+    size_t offset = batch->draw->varying_offsets[node->immediate];
+    for (size_t i = offset; i < offset + ug_rows(node->type); i++, value += UG_LANES)
+        for (size_t q = 0; q < QUADS; q++) {
+            const float *const *vertices = batch->quads[q].triangle->vertices;
+            float first = vertices[0][i];
+            float second = vertices[1][i] - first;
+            float third = vertices[2][i] - first;
+            for (size_t lane = q * 4; lane < q * 4 + 4; lane++)
+                value[lane] =
+                    first + second * batch->weights[0][lane] + third * batch->weights[1][lane];
+        }
+}
+
+static inline bool is_hidden(const drawing *draw, size_t pixel, float depth) {
+    const float *stored = draw->canvas->depth;
+    return stored && draw->desc->state.depth_test &&
+           (draw->desc->convention.reversed_z ? depth < stored[pixel] : depth > stored[pixel]);
+}
+
+static inline void blend(ug_blend mode, const float *source, float *restrict target) {
+    float alpha = source[3 * (size_t)UG_LANES];
+    float own = mode == UG_BLEND_PREMULTIPLIED ? 1 : alpha;
+    float kept = mode == UG_BLEND_ADDITIVE ? 1 : 1 - alpha;
+    for (size_t c = 0; c < 4; c++)
+        target[c] = mode == UG_BLEND_OPAQUE ? source[c * UG_LANES]
+                                            : source[c * UG_LANES] * own + target[c] * kept;
+}
+
+static inline size_t pixel_of(const ug_canvas *canvas, const quad *at, size_t lane) {
+    return ((size_t)at->y + (lane >> 1 & 1)) * canvas->width + (size_t)at->x + (lane & 1);
+}
+
+static void shade_quads(band *batch) {
+    const drawing *draw = batch->draw;
+    const ug_canvas *canvas = draw->canvas;
+    ug_state state = draw->desc->state;
+    for (uint32_t q = batch->count; q < QUADS; q++)
+        batch->quads[q] = batch->quads[0];
+    ug_run_kernel(draw->fragment, batch->registers, read_pixel_input, batch);
+
+    const float *discards = ug_kernel_output(draw->fragment, batch->registers, UG_OUTPUT_DISCARD);
+    size_t pixels[UG_LANES];
+    size_t lanes[UG_LANES];
+    size_t count = 0;
+    for (size_t lane = 0; lane < (size_t)batch->count * 4; lane++) {
+        const quad *at = &batch->quads[lane / 4];
+        size_t pixel = pixel_of(canvas, at, lane);
+        if (!(at->covered >> lane % 4 & 1) || (discards && discards[lane] != 0) ||
+            is_hidden(draw, pixel, batch->frag_coord[2][lane]))
+            continue;
+        if (canvas->depth && state.depth_write)
+            canvas->depth[pixel] = batch->frag_coord[2][lane];
+        pixels[count] = pixel;
+        lanes[count++] = lane;
+    }
+    for (uint32_t target = 0; target < UG_MOST_COLORS && state.color_write; target++) {
+        const float *color =
+            ug_kernel_output(draw->fragment, batch->registers, UG_OUTPUT_COLOR + target);
+        for (size_t i = 0; color && canvas->colors[target] && i < count; i++)
+            blend(state.blend, color + lanes[i], canvas->colors[target] + pixels[i] * 4);
+    }
+    batch->count = 0;
+}
+
+static inline float value_on(ug_plane plane, float x, float y) {
+    return plane.at_origin + plane.along_x * x + plane.along_y * y;
+}
+
+static void queue_quad(band *batch, quad at) {
+    static const float centres_x[] = {0.5F, 1.5F, 0.5F, 1.5F};
+    static const float centres_y[] = {0.5F, 0.5F, 1.5F, 1.5F};
+    const ug_triangle triangle = *at.triangle;
+    size_t first = (size_t)batch->count * 4;
+    float left = (float)(at.x * UG_SUBPIXELS - triangle.x[0]) / UG_SUBPIXELS;
+    float top = (float)(at.y * UG_SUBPIXELS - triangle.y[0]) / UG_SUBPIXELS;
+    for (size_t i = 0; i < 4; i++) {
+        float x = left + centres_x[i];
+        float y = top + centres_y[i];
+        float second = value_on(triangle.weights[1], x, y);
+        float third = value_on(triangle.weights[2], x, y);
+        float per_w = value_on(triangle.weights[0], x, y) + second + third;
+        batch->weights[0][first + i] = second / per_w;
+        batch->weights[1][first + i] = third / per_w;
+        batch->frag_coord[0][first + i] = (float)at.x + centres_x[i];
+        batch->frag_coord[1][first + i] = (float)at.y + centres_y[i];
+        batch->frag_coord[2][first + i] = value_on(triangle.depth, x, y);
+        batch->frag_coord[3][first + i] = per_w;
+    }
+    /* Queued quads can only bring the stored depth nearer, so what is hidden now stays hidden. */
+    for (size_t i = 0; i < 4; i++)
+        if (at.covered >> i & 1 && is_hidden(batch->draw, pixel_of(batch->draw->canvas, &at, i),
+                                             batch->frag_coord[2][first + i]))
+            at.covered ^= 1U << i;
+    if (!at.covered)
+        return;
+    batch->quads[batch->count++] = at;
+    if (batch->count == QUADS)
+        shade_quads(batch);
+}
+
+/* Not negative at the centre of a pixel that the edge keeps: Pineda, "A Parallel Algorithm for
+ * Polygon Rasterization", 1988. */
+typedef struct edge {
+    int64_t at_origin, along_x, along_y;
+} edge;
+
+static edge edge_of(const ug_triangle *triangle, int from) {
+    int64_t dx = triangle->x[(from + 1) % 3] - triangle->x[from];
+    int64_t dy = triangle->y[(from + 1) % 3] - triangle->y[from];
+    bool top_or_left = dy < 0 || (dy == 0 && dx > 0);
+    return (edge){dx * (UG_SUBPIXELS / 2 - triangle->y[from]) -
+                      dy * (UG_SUBPIXELS / 2 - triangle->x[from]) - !top_or_left,
+                  -dy * UG_SUBPIXELS, dx * UG_SUBPIXELS};
+}
+
+static void rasterise(band *batch, const ug_triangle *triangle, int32_t top, int32_t bottom) {
+    const edge edges[] = {edge_of(triangle, 0), edge_of(triangle, 1), edge_of(triangle, 2)};
+    for (int32_t y = top & ~1; y <= bottom; y += 2)
+        for (int32_t x = triangle->left & ~1; x <= triangle->right; x += 2) {
+            int64_t signs[4] = {0};
+            for (int i = 0; i < 3; i++) {
+                int64_t here = edges[i].at_origin + edges[i].along_x * x + edges[i].along_y * y;
+                signs[0] |= here;
+                signs[1] |= here + edges[i].along_x;
+                signs[2] |= here + edges[i].along_y;
+                signs[3] |= here + edges[i].along_x + edges[i].along_y;
+            }
+            uint32_t covered = 0;
+            for (int i = 0; i < 4; i++)
+                covered |= (uint32_t)(signs[i] >= 0) << i;
+            covered &= (x < triangle->right ? 0xFU : 0x5U) & (y < bottom ? 0xFU : 0x3U);
+            if (covered)
+                queue_quad(batch, (quad){triangle, x, y, covered});
+        }
+}
+
+static void shade_band(void *context, uint32_t index) {
+    const drawing *draw = context;
+    ug_arena scratch = {0};
+    band batch = {draw, .registers = UG_NEW(&scratch, float, ug_kernel_size(draw->fragment))};
+    int32_t top = (int32_t)(index * draw->band_rows);
+    int32_t bottom = top + (int32_t)draw->band_rows - 1;
+    for (uint32_t i = 0; i < draw->triangles.count; i++) {
+        const ug_triangle *triangle = &draw->triangles.items[i];
+        if (triangle->top <= bottom && triangle->bottom >= top)
+            rasterise(&batch, triangle, triangle->top > top ? triangle->top : top,
+                      triangle->bottom < bottom ? triangle->bottom : bottom);
+    }
+    if (batch.count)
+        shade_quads(&batch);
+    ug_arena_free(&scratch);
+}
+
+static void run_stages(void *context) {
+    drawing *draw = context;
+    const ug_draw_desc *desc = draw->desc;
+    run_vertex_stage(draw);
+    draw->triangles =
+        ug_set_up_triangles(&draw->arena, desc, draw->canvas, draw->vertices, draw->stride);
+
+    ug_ref outputs[UG_OUTPUT_COUNT];
+    memcpy(outputs, desc->program->outputs, sizeof outputs);
+    outputs[UG_OUTPUT_POSITION] = 0;
+    draw->fragment = ug_make_kernel(&draw->arena, desc->program->fragment, outputs, UG_OUTPUT_COUNT,
+                                    desc->bindings);
+    uint32_t height = draw->canvas->height;
+    draw->band_rows = ug_round_up(height / MOST_BANDS + 1, LEAST_ROWS);
+    ug_jobs_run(desc->jobs, (height + draw->band_rows - 1) / draw->band_rows, shade_band, draw);
+}
+
+void ug_draw(const ug_draw_desc *desc, const ug_canvas *canvas) {
+    drawing draw = {desc, .canvas = canvas};
+    bool had_memory = ug_guard(run_stages, &draw);
+    ug_arena_free(&draw.arena);
+    if (!had_memory)
+        ug_out_of_memory();
+}
+
+ug_canvas ug_make_canvas(ug_arena *arena, uint32_t width, uint32_t height, const float color[4],
+                         ug_convention convention) {
+    size_t count = (size_t)width * height;
+    ug_canvas canvas = {
+        width, height, {UG_NEW(arena, float, count * 4)}, UG_NEW(arena, float, count)};
+    for (size_t i = 0; i < count; i++) {
+        memcpy(canvas.colors[0] + i * 4, color, 4 * sizeof *color);
+        canvas.depth[i] = convention.reversed_z ? 0 : 1;
+    }
+    return canvas;
+}
