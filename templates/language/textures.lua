@@ -56,7 +56,8 @@ end)
 --- The size of the largest mip in texels: a vec2, or a vec3 for an array or a 3D texture.
 ---@return Value
 Texture.size = ir.entry(function(self)
-  return ir.ops.to_float(ir.sample(index_of(self), "size"))
+  local size = ir.sample(index_of(self), "size")
+  return ir.coerce(size, ir.type_of(size) == "ivec2" and "vec2" or "vec3")
 end)
 
 --- Declares a texture from checked fields.
