@@ -20,6 +20,34 @@ typedef struct drawing {
     uint32_t band_rows;
 } drawing;
 
+/* ---- A stage is a kernel or, where that is null, the draw's `shade` ---------------------------
+ */
+
+static uint32_t output_count(const drawing *draw, bool of_pixels) {
+    return of_pixels ? UG_OUTPUT_COUNT : 1 + draw->desc->program->varyings.count;
+}
+
+static size_t register_count(const drawing *draw, const ug_kernel *kernel) {
+    return kernel ? ug_kernel_size(kernel)
+                  : (size_t)(output_count(draw, false) + output_count(draw, true)) * 4 * UG_LANES;
+}
+
+static void run_stage(const drawing *draw, bool of_pixels, float *registers, ug_read_input *read,
+                      void *context) {
+    const ug_kernel *kernel = of_pixels ? draw->fragment : draw->vertex;
+    if (kernel)
+        ug_run_kernel(kernel, registers, read, context);
+    else
+        draw->desc->shade(draw->desc->shade_context,
+                          &(ug_batch){of_pixels, read, context, (float(*)[4][UG_LANES])registers,
+                                      output_count(draw, of_pixels)});
+}
+
+static const float *output_of(const ug_kernel *kernel, const float *registers, uint32_t output) {
+    return kernel ? ug_kernel_output(kernel, registers, output)
+                  : registers + (size_t)output * 4 * UG_LANES;
+}
+
 /* ---- Vertices ---------------------------------------------------------------------------------
  */
 
@@ -45,7 +73,7 @@ static void store_vertices(const drawing *draw, const float *registers, size_t f
     const ug_program *program = draw->desc->program;
     float *to = draw->vertices + first * draw->stride;
     for (uint32_t output = 0; output <= program->varyings.count; output++) {
-        const float *value = ug_kernel_output(draw->vertex, registers, output);
+        const float *value = output_of(draw->vertex, registers, output);
         uint32_t components = output ? ug_rows(program->varyings.items[output - 1].type) : 4;
         for (size_t i = 0; i < components; i++, to++)
             for (size_t lane = 0; lane < count; lane++)
@@ -56,7 +84,7 @@ static void store_vertices(const drawing *draw, const float *registers, size_t f
 static void shade_vertices(void *context, uint32_t job) {
     const drawing *draw = context;
     ug_arena scratch = {0};
-    float *registers = UG_NEW(&scratch, float, ug_kernel_size(draw->vertex));
+    float *registers = UG_NEW(&scratch, float, register_count(draw, draw->vertex));
     uint32_t per_instance = draw->desc->mesh->vertex_count;
     size_t start = (size_t)job * VERTICES_PER_JOB;
     for (size_t first = start; first < start + VERTICES_PER_JOB && first < draw->vertex_count;
@@ -68,7 +96,7 @@ static void shade_vertices(void *context, uint32_t job) {
             batch.vertices[lane] = (uint32_t)((first + lane) % per_instance);
             batch.instances[lane] = (uint32_t)((first + lane) / per_instance);
         }
-        ug_run_kernel(draw->vertex, registers, read_attribute, &batch);
+        run_stage(draw, false, registers, read_attribute, &batch);
         store_vertices(draw, registers, first, count);
     }
     ug_arena_free(&scratch);
@@ -86,8 +114,9 @@ static void run_vertex_stage(drawing *draw) {
         draw->varying_offsets[i] = draw->stride;
         draw->stride += ug_rows(program->varyings.items[i].type);
     }
-    draw->vertex =
-        ug_make_kernel(&draw->arena, program->vertex, outputs, count + 1, draw->desc->bindings);
+    if (!draw->desc->shade)
+        draw->vertex =
+            ug_make_kernel(&draw->arena, program->vertex, outputs, count + 1, draw->desc->bindings);
     draw->vertex_count = (size_t)draw->desc->mesh->vertex_count * draw->desc->mesh->instance_count;
     draw->vertices = UG_NEW(&draw->arena, float, draw->vertex_count * draw->stride);
     uint32_t jobs = (uint32_t)((draw->vertex_count + VERTICES_PER_JOB - 1) / VERTICES_PER_JOB);
@@ -161,9 +190,9 @@ static void shade_quads(band *batch) {
     ug_state state = draw->desc->state;
     for (uint32_t q = batch->count; q < QUADS; q++)
         batch->quads[q] = batch->quads[0];
-    ug_run_kernel(draw->fragment, batch->registers, read_pixel_input, batch);
+    run_stage(draw, true, batch->registers, read_pixel_input, batch);
 
-    const float *discards = ug_kernel_output(draw->fragment, batch->registers, UG_OUTPUT_DISCARD);
+    const float *discards = output_of(draw->fragment, batch->registers, UG_OUTPUT_DISCARD);
     size_t pixels[UG_LANES];
     size_t lanes[UG_LANES];
     size_t count = 0;
@@ -179,8 +208,7 @@ static void shade_quads(band *batch) {
         lanes[count++] = lane;
     }
     for (uint32_t target = 0; target < UG_MOST_COLORS && state.color_write; target++) {
-        const float *color =
-            ug_kernel_output(draw->fragment, batch->registers, UG_OUTPUT_COLOR + target);
+        const float *color = output_of(draw->fragment, batch->registers, UG_OUTPUT_COLOR + target);
         for (size_t i = 0; color && canvas->colors[target] && i < count; i++)
             blend(state.blend, color + lanes[i], canvas->colors[target] + pixels[i] * 4);
     }
@@ -262,7 +290,7 @@ static void rasterise(band *batch, const ug_triangle *triangle, int32_t top, int
 static void shade_band(void *context, uint32_t index) {
     const drawing *draw = context;
     ug_arena scratch = {0};
-    band batch = {draw, .registers = UG_NEW(&scratch, float, ug_kernel_size(draw->fragment))};
+    band batch = {draw, .registers = UG_NEW(&scratch, float, register_count(draw, draw->fragment))};
     int32_t top = (int32_t)(index * draw->band_rows);
     int32_t bottom = top + (int32_t)draw->band_rows - 1;
     for (uint32_t i = 0; i < draw->triangles.count; i++) {
@@ -286,8 +314,9 @@ static void run_stages(void *context) {
     ug_ref outputs[UG_OUTPUT_COUNT];
     memcpy(outputs, desc->program->outputs, sizeof outputs);
     outputs[UG_OUTPUT_POSITION] = 0;
-    draw->fragment = ug_make_kernel(&draw->arena, desc->program->fragment, outputs, UG_OUTPUT_COUNT,
-                                    desc->bindings);
+    if (!desc->shade)
+        draw->fragment = ug_make_kernel(&draw->arena, desc->program->fragment, outputs,
+                                        UG_OUTPUT_COUNT, desc->bindings);
     uint32_t height = draw->canvas->height;
     draw->band_rows = ug_round_up(height / MOST_BANDS + 1, LEAST_ROWS);
     ug_jobs_run(desc->jobs, (height + draw->band_rows - 1) / draw->band_rows, shade_band, draw);

@@ -33,6 +33,16 @@ typedef struct ug_canvas {
 ug_canvas ug_make_canvas(ug_arena *arena, uint32_t width, uint32_t height, const float color[4],
                          ug_convention convention);
 
+/* Vertices or pixels for a draw's own `shade`. The outputs of vertices are the position and then
+ * each varying. Those of pixels are numbered as a program's are. */
+typedef struct ug_batch {
+    bool of_pixels;
+    ug_read_input *read;
+    void *context; /* For `read`. */
+    float (*outputs)[4][UG_LANES];
+    uint32_t output_count;
+} ug_batch;
+
 typedef struct ug_draw_desc {
     const ug_program *program;
     ug_state state;
@@ -40,6 +50,9 @@ typedef struct ug_draw_desc {
     const ug_mesh *mesh; /* For its counts and indices: the bindings hold the attributes. */
     ug_convention convention;
     ug_jobs *jobs; /* The pixels do not depend on it. */
+    /* If set, it runs in place of both of the program's graphs: for shaders in another form. */
+    void (*shade)(void *context, const ug_batch *batch);
+    void *shade_context;
 } ug_draw_desc;
 
 /* Vertices snap to 1/256 pixel, and of two triangles that share an edge through a pixel's centre,
