@@ -1,14 +1,18 @@
 cmake_minimum_required(VERSION 3.20)
 project(Underglow VERSION 0.1.0 LANGUAGES C CXX)
 
-option(UNDERGLOW_TESTS "Build the tests and the examples" ON)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(UNDERGLOW_TESTS "Build the tests and the examples" ${top_level})
+option(UNDERGLOW_INSTALL "Add the rules that install and package Underglow" ${top_level})
 option(UNDERGLOW_WERROR "Treat warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(top_level)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 
 # Warnings for the product's own source. Fused multiply-adds would make folding depend on the host.
 function(underglow_strict target)
@@ -21,10 +25,20 @@ endfunction()
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 add_subdirectory(runtime)
+
+# The compiler also goes into a shared library, which exports its public header alone.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 add_subdirectory(backends)
 add_subdirectory(templates)
 add_subdirectory(compiler)
 include(cmake/cli.cmake)
+include(cmake/library.cmake)
+include(cmake/UnderglowMaterials.cmake)
+
+if(UNDERGLOW_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(UNDERGLOW_TESTS)
   enable_testing()

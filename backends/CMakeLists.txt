@@ -2,6 +2,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.c count/*.c)
 
 add_library(underglow_backends STATIC ${sources})
 target_include_directories(underglow_backends PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(underglow_backends PRIVATE spirv-cross-c SPIRV-Tools-static glslang::glslang
+target_link_libraries(underglow_backends PRIVATE spirv-cross-c ${spirv_tools} glslang::glslang
                       glslang::SPIRV glslang::glslang-default-resource-limits PkgConfig::libuv)
 underglow_strict(underglow_backends)

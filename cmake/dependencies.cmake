@@ -7,6 +7,11 @@ pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 find_package(SPIRV-Tools REQUIRED)
+# Its target has this other name where only shared libraries were built, as on conda-forge.
+set(spirv_tools SPIRV-Tools)
+if(TARGET SPIRV-Tools-static)
+  set(spirv_tools SPIRV-Tools-static)
+endif()
 find_package(glslang CONFIG REQUIRED)
 foreach(part core glsl hlsl msl cpp reflect c)
   find_package(spirv_cross_${part} REQUIRED)

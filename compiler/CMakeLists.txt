@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
-list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(api|cli)/[^/]*$")
 
 add_library(underglow_compiler STATIC ${sources})
 target_include_directories(underglow_compiler PUBLIC ${PROJECT_SOURCE_DIR})

@@ -22,3 +22,4 @@ if(NOT MSVC)
 endif()
 
 add_subdirectory(cli)
+add_subdirectory(install)

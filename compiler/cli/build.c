@@ -1,15 +1,24 @@
 #include "compiler/analysis/budget.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
+#include "compiler/cli/watch.h"
 #include "compiler/driver/batch.h"
+#include "compiler/driver/depfile.h"
 #include "compiler/driver/inputs.h"
 #include "compiler/driver/outputs.h"
+#include "compiler/pack/header.h"
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
 
 typedef struct build {
     ug_arena *arena;
-    const char *folder;
+    const ug_strings *paths;
+    ug_compile_options options;
+    const char *output, *folder;
+    const char *header_path, *depfile_path; /* Or null. */
+    ug_watch *watch;                        /* Or null. */
+    ug_header header;
+    ug_depfile depfile;
     bool one_pack, loose, verbose;
     ug_compiled_list kept; /* For the one pack. */
     uint32_t material_count, variant_count;
@@ -34,18 +43,21 @@ static hashes *hash_shaders(ug_arena *arena, const ug_compiled_list *materials) 
     return found;
 }
 
+static const char *pack_path(const build *state, ug_arena *arena, const ug_compiled *material) {
+    if (state->one_pack)
+        return state->output;
+    return ug_path_join(arena, state->folder, ug_format_string(arena, "%s.ugpack", material->name));
+}
+
 static bool save_material(const build *state, ug_batch_file *file, const ug_compiled *material) {
     ug_arena *arena = &file->result.arena;
     ug_diagnostics *diagnostics = &file->result.diagnostics;
     if (ug_is_pack_path(file->path) && !ug_check_file_names(material, diagnostics))
         return false;
     ug_check_budget(material, UG_WARNING, diagnostics);
-    if (!state->one_pack) {
-        const char *name = ug_format_string(arena, "%s.ugpack", material->name);
-        const char *path = ug_path_join(arena, state->folder, name);
-        if (!ug_save_pack(arena, path, material, 1, diagnostics))
-            return false;
-    }
+    if (!state->one_pack &&
+        !ug_save_pack(arena, pack_path(state, arena, material), material, 1, diagnostics))
+        return false;
     return !state->loose || ug_save_loose(arena, state->folder, material, diagnostics);
 }
 
@@ -55,7 +67,7 @@ static void save_file(void *context, ug_batch_file *file) {
     ug_compiled_list *materials = &file->result.materials;
     uint32_t saved = 0;
     for (uint32_t i = 0; i < materials->count; i++) {
-        if (save_material(state, file, &materials->items[i]))
+        if (file->recalled || save_material(state, file, &materials->items[i]))
             materials->items[saved++] = materials->items[i];
         else
             file->failed = true;
@@ -76,25 +88,43 @@ static void collect_file(void *context, ug_batch_file *file) {
         state->variant_count += material->variants.count;
         if (state->one_pack)
             UG_PUSH(state->arena, &state->kept, *material);
+        if (state->header_path)
+            ug_header_add(&state->header, material);
+        if (state->depfile_path && (i == 0 || !state->one_pack))
+            ug_depfile_add(&state->depfile, pack_path(state, state->arena, material),
+                           &file->result.dependencies);
     }
+    if (state->watch)
+        ug_watch_remember(state->watch, file);
     if (state->one_pack)
         ug_arena_adopt(state->arena, &file->result.arena);
 }
 
-static bool build_all(build *state, const ug_strings *paths, const char *output,
-                      ug_compile_options options, ug_diagnostics *diagnostics) {
+static bool recall_file(void *context, ug_batch_file *file) {
+    const build *state = context;
+    return state->watch && ug_watch_recall(state->watch, file);
+}
+
+/* The files that speak for every input, and so need all of them to be sound. */
+static bool save_shared_files(const build *state, ug_diagnostics *diagnostics) {
+    return (!state->one_pack || ug_save_pack(state->arena, state->output, state->kept.items,
+                                             state->kept.count, diagnostics)) &&
+           (!state->header_path ||
+            ug_save_file(state->header_path, ug_header_text(&state->header), diagnostics)) &&
+           (!state->depfile_path ||
+            ug_save_depfile(&state->depfile, state->depfile_path, diagnostics));
+}
+
+static bool build_all(build *state, ug_diagnostics *diagnostics) {
     if (ug_file_kind_of(state->folder) != UG_FOLDER && ug_file_kind_of(state->folder) != UG_MISSING)
         return ug_report(diagnostics, UG_ERROR, UG_FILE(state->folder),
                          "cannot write into it: it is not a folder");
     ug_remove_drafts(state->arena, state->folder);
-    const ug_batch batch = {options, save_file, collect_file, ug_print_diagnostics, state};
-    bool built = ug_run_batch(&batch, paths);
-    if (state->one_pack) {
-        built = built && ug_save_pack(state->arena, output, state->kept.items, state->kept.count,
-                                      diagnostics);
-        if (!built)
-            return false;
-    }
+    const ug_batch batch = {state->options, save_file, collect_file, ug_print_diagnostics, state};
+    bool built =
+        ug_rerun_batch(&batch, state->paths, recall_file) && save_shared_files(state, diagnostics);
+    if (!built && state->one_pack)
+        return false;
     if (state->verbose)
         ug_print(ug_format_string(
             state->arena, "built %s, %s, %s\n",
@@ -104,26 +134,41 @@ static bool build_all(build *state, const ug_strings *paths, const char *output,
     return built;
 }
 
+static bool build_once(const void *settings, ug_arena *arena, ug_watch *watch) {
+    build state = *(const build *)settings;
+    state.arena = state.shaders.arena = state.header.arena = state.depfile.arena = arena;
+    state.watch = watch;
+    ug_diagnostics diagnostics = {.arena = arena};
+    bool built = build_all(&state, &diagnostics);
+    ug_print_diagnostics(&diagnostics);
+    return built;
+}
+
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
     const ug_flag_value *flags = arguments->flags;
     options.targets = flags[UG_FLAG_TARGET].chosen;
     options.validate = flags[UG_FLAG_VALIDATE].given;
     if (options.targets >> UG_TARGET_NONE & 1 && flags[UG_FLAG_TARGET].list.count > 1)
         return ug_wrong_call(arena, &ug_build_command, "target 'none' cannot go with others");
+    if (flags[UG_FLAG_WATCH].given && flags[UG_FLAG_DEPFILE].given)
+        return ug_wrong_call(arena, &ug_build_command, "--watch cannot go with --depfile");
 
     const char *output = flags[UG_FLAG_OUTPUT].text;
     bool one_pack = ug_is_pack_path(output);
-    build state = {
-        .arena = arena,
+    const build settings = {
+        .paths = &arguments->paths,
+        .options = options,
+        .output = output,
+        .header_path = flags[UG_FLAG_HEADER].text,
+        .depfile_path = flags[UG_FLAG_DEPFILE].text,
         .folder = one_pack ? ug_path_folder(arena, output) : output,
         .one_pack = one_pack,
         .loose = flags[UG_FLAG_LOOSE].given,
         .verbose = flags[UG_FLAG_VERBOSE].given,
-        .shaders = {.arena = arena},
     };
-    ug_diagnostics diagnostics = {.arena = arena};
-    bool built = build_all(&state, &arguments->paths, output, options, &diagnostics);
-    ug_print_diagnostics(&diagnostics);
+    bool built = flags[UG_FLAG_WATCH].given
+                     ? ug_watch_builds(&arguments->paths, build_once, &settings)
+                     : build_once(&settings, arena, NULL);
     return built ? UG_FINE : UG_FAILED;
 }
 
@@ -134,7 +179,8 @@ const ug_command ug_build_command = {
     .description = "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
                    "A PATH is a .lua file, a folder, or a pack to cut down or merge.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(TARGET) | UG_FLAG(LOOSE) |
-             UG_FLAG(VALIDATE) | UG_FLAG(VERBOSE),
+             UG_FLAG(DEPFILE) | UG_FLAG(HEADER) | UG_FLAG(WATCH) | UG_FLAG(VALIDATE) |
+             UG_FLAG(VERBOSE),
     .required = UG_FLAG(OUTPUT),
     .least_paths = 1,
     .most_paths = UINT32_MAX,

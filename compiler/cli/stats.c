@@ -2,6 +2,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
+#include "compiler/cli/sizes.h"
 #include "compiler/driver/batch.h"
 #include "compiler/report/costs.h"
 
@@ -66,6 +67,8 @@ static bool print_json(const ug_arguments *arguments, ug_compile_options options
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
     const char *format = arguments->flags[UG_FLAG_STATS_FORMAT].text;
+    if (arguments->flags[UG_FLAG_SIZES].given)
+        return ug_print_sizes(arena, arguments, options);
     options.count_only = true;
     bool fine = format && strcmp(format, "json") == 0 ? print_json(arguments, options)
                                                       : print_table(arena, arguments, options);
@@ -78,7 +81,8 @@ const ug_command ug_stats_command = {
     .summary = "print what each tier costs",
     .description = "Prints the most that any variant of each tier costs, and its instruction "
                    "budget.\nA PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(STATS_FORMAT),
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(SIZES) |
+             UG_FLAG(STATS_FORMAT),
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

@@ -14,6 +14,7 @@ enum { WINDOW = 32 };
 typedef struct run {
     const ug_batch *batch;
     const ug_strings *paths;
+    ug_batch_recall *recall;
     ug_arena arena;
     ug_set names;      /* Folded. */
     ug_strings owners; /* For each name, the material that has it and its place. */
@@ -23,19 +24,24 @@ typedef struct run {
 } run;
 
 typedef struct guarded_step {
-    const ug_batch *batch;
+    const run *state;
     ug_batch_file *file;
 } guarded_step;
 
-static void guard_file(void (*work)(void *context), const ug_batch *batch, ug_batch_file *file) {
-    if (!file->result.out_of_memory && !ug_guard(work, &(guarded_step){batch, file}))
+static void guard_file(void (*work)(void *context), const run *state, ug_batch_file *file) {
+    if (!file->result.out_of_memory && !ug_guard(work, &(guarded_step){state, file}))
         file->result.out_of_memory = true;
 }
 
 static void read_file(void *context) {
     const guarded_step *step = context;
     ug_batch_file *file = step->file;
-    const ug_compile_options *options = &step->batch->options;
+    const run *state = step->state;
+    const ug_compile_options *options = &state->batch->options;
+    file->result.diagnostics.arena = &file->result.arena;
+    file->recalled = state->recall && state->recall(state->batch->context, file);
+    if (file->recalled)
+        return;
     if (ug_is_pack_path(file->path))
         file->failed = !ug_load_pack(file->path, options, &file->result);
     else
@@ -48,17 +54,17 @@ static void compile_slot(void *context, uint32_t slot) {
     ug_batch_file *file = &state->window[slot];
     ug_arena_free(&file->result.arena);
     *file = (ug_batch_file){.path = file->path};
-    guard_file(read_file, state->batch, file);
+    guard_file(read_file, state, file);
 }
 
 static void process_file(void *context) {
     const guarded_step *step = context;
-    step->batch->process(step->batch->context, step->file);
+    step->state->batch->process(step->state->batch->context, step->file);
 }
 
 static void process_slot(void *context, uint32_t slot) {
     run *state = context;
-    guard_file(process_file, state->batch, &state->window[slot]);
+    guard_file(process_file, state, &state->window[slot]);
 }
 
 static bool claim_name(run *state, ug_batch_file *file, const ug_compiled *material) {
@@ -162,7 +168,11 @@ static void run_windows(void *context) {
 }
 
 bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
-    run state = {.batch = batch, .paths = paths};
+    return ug_rerun_batch(batch, paths, NULL);
+}
+
+bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_recall *recall) {
+    run state = {.batch = batch, .paths = paths, .recall = recall};
     state.names.arena = state.said.arena = &state.arena;
     bool had_memory = ug_guard(run_windows, &state);
     for (uint32_t i = 0; i < WINDOW; i++)

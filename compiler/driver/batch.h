@@ -11,6 +11,7 @@ typedef struct ug_batch_file {
      * may adopt its arena. */
     ug_compile_result result;
     bool failed;   /* `process` may set it. */
+    bool recalled; /* The result came from `recall`. */
     void *product; /* What `process` leaves for `collect`. */
 } ug_batch_file;
 
@@ -25,8 +26,15 @@ typedef struct ug_batch {
     void *context;
 } ug_batch;
 
+/* Any thread. Fills the materials of a file that need not be read again, and returns whether it
+ * did. */
+typedef bool ug_batch_recall(void *context, ug_batch_file *file);
+
 /* Takes the sources and packs that `paths` name, as ug_find_inputs reads them. Returns whether all
  * went well and there was a material. */
 bool ug_run_batch(const ug_batch *batch, const ug_strings *paths);
+
+/* The same, but offers each file to `recall` first, with the batch's context. */
+bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_recall *recall);
 
 #endif

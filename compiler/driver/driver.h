@@ -30,7 +30,7 @@ typedef struct ug_compile_result {
     ug_arena arena;             /* Holds all of the result. The caller frees it. */
     ug_compiled_list materials; /* Those that compiled. */
     ug_diagnostics diagnostics;
-    ug_strings dependencies; /* Every file that was read. */
+    ug_strings dependencies; /* Every file that was read, or looked for in vain. */
     const char *ir;
     bool out_of_memory; /* Then the rest is incomplete. */
 } ug_compile_result;

@@ -61,6 +61,15 @@ static void add_tree(search *found, const char *root) {
     }
 }
 
+void ug_find_input_folders(ug_arena *arena, const ug_strings *paths, ug_strings *folders) {
+    ug_diagnostics ignored = {.arena = arena};
+    search found = {.arena = arena, .diagnostics = &ignored, .folders = {.arena = arena}};
+    for (uint32_t i = 0; i < paths->count; i++)
+        add_tree(&found, paths->items[i]);
+    for (uint32_t i = 0; i < found.folders.keys.count; i++)
+        UG_PUSH(arena, folders, found.folders.keys.items[i].data);
+}
+
 static const char *why_empty(const char *path) {
     if (ug_file_kind_of(path) == UG_FOLDER)
         return "no materials found: the folder has no .lua or .ugpack files, apart from modules "

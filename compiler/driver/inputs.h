@@ -10,6 +10,9 @@
 void ug_find_inputs(ug_arena *arena, const ug_strings *paths, ug_strings *files,
                     ug_diagnostics *diagnostics);
 
+/* Appends the real path of each folder that ug_find_inputs would search. */
+void ug_find_input_folders(ug_arena *arena, const ug_strings *paths, ug_strings *folders);
+
 bool ug_is_pack_path(const char *path);
 
 /* With ASCII letters in lower case: names that fold alike are one file on Windows and macOS. */

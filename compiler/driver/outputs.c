@@ -35,7 +35,7 @@ bool ug_check_file_names(const ug_compiled *material, ug_diagnostics *diagnostic
     return safe;
 }
 
-static bool save(const char *path, ug_bytes contents, ug_diagnostics *diagnostics) {
+bool ug_save_file(const char *path, ug_bytes contents, ug_diagnostics *diagnostics) {
     const char *reason = ug_write_file(path, contents);
     return !reason ||
            ug_report(diagnostics, UG_ERROR, UG_FILE(path), "cannot write it: %s", reason);
@@ -47,7 +47,7 @@ bool ug_save_pack(ug_arena *arena, const char *path, const ug_compiled *material
     if (!pack.size)
         return ug_report(diagnostics, UG_ERROR, UG_FILE(path),
                          "the pack would pass the limit of 4 GiB");
-    return save(path, pack, diagnostics);
+    return ug_save_file(path, pack, diagnostics);
 }
 
 const char *ug_shader_file_name(ug_arena *arena, const char *stem, ug_target target,
@@ -124,7 +124,7 @@ bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *mater
     ug_remove_drafts(arena, own);
     bool saved = remove_stale(own, &files, diagnostics);
     for (uint32_t i = 0; saved && i < files.contents.count; i++)
-        saved = save(ug_path_join(arena, own, files.names.keys.items[i].data),
-                     files.contents.items[i], diagnostics);
+        saved = ug_save_file(ug_path_join(arena, own, files.names.keys.items[i].data),
+                             files.contents.items[i], diagnostics);
     return saved;
 }

@@ -8,6 +8,8 @@
 /* Whether its names can be parts of file names. Those from a pack could be anything. */
 bool ug_check_file_names(const ug_compiled *material, ug_diagnostics *diagnostics);
 
+bool ug_save_file(const char *path, ug_bytes contents, ug_diagnostics *diagnostics);
+
 bool ug_save_pack(ug_arena *arena, const char *path, const ug_compiled *materials, uint32_t count,
                   ug_diagnostics *diagnostics);
 

@@ -4,6 +4,7 @@
 #include "compiler/bake/bake.h"
 #include "compiler/driver/cache.h"
 #include "compiler/driver/stages.h"
+#include "compiler/support/files.h"
 
 static ug_bytes bake_panorama(ug_material_build *build, const ug_panorama *panorama) {
     ug_buffer key = {.arena = &build->arena};
@@ -12,6 +13,8 @@ static ug_bytes bake_panorama(ug_material_build *build, const ug_panorama *panor
     ug_buffer_append(&key, panorama->color, sizeof panorama->color);
     ug_buffer_append(&key, panorama->hotspots, panorama->hotspot_count * sizeof(ug_hotspot));
     if (panorama->path) {
+        uint64_t stamp = ug_file_stamp(panorama->path);
+        ug_buffer_append(&key, &stamp, sizeof stamp);
         ug_buffer_print(&key, "%s", panorama->path);
         UG_PUSH(&build->arena, &build->dependencies, panorama->path);
     }

@@ -97,6 +97,7 @@ static int find_module(lua_State *L) {
         const char *real_path = ug_real_path(&run->arena, path);
         if (real_path)
             return push_module(L, path, real_path);
+        UG_PUSH(loader->arena, loader->dependencies, ug_copy_string(loader->arena, path));
         if (ug_strings_find(&loader->roots, loader->roots.items[i]) == (int)i)
             ug_buffer_print(&tried, "%s'%s'", i ? " or " : "", path);
     }

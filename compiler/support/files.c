@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <uv.h>
 
+#include "compiler/support/set.h"
+
 enum { LONGEST_PATH = 4096, BLOCK = 64 * 1024, LARGEST_TRANSFER = 1 << 30 };
 
 /* A file is written as this, a process id, "-", a number and ".tmp", and then renamed. */
@@ -49,6 +51,16 @@ ug_file_kind ug_file_kind_of(const char *path) {
     uint64_t size;
     examine(path, &kind, &size);
     return kind;
+}
+
+uint64_t ug_file_stamp(const char *path) {
+    uv_fs_t request;
+    if (finish(&request, uv_fs_stat(NULL, &request, path, NULL)) < 0)
+        return 0;
+    const uv_stat_t *file = &request.statbuf;
+    uint64_t stamp = ug_hash_word(ug_hash_word(0, file->st_ino), file->st_size);
+    stamp = ug_hash(stamp, &file->st_mtim, sizeof file->st_mtim);
+    return ug_hash(stamp, &file->st_ctim, sizeof file->st_ctim) | 1;
 }
 
 static int open_file(const char *path, int flags) {
@@ -170,6 +182,22 @@ void ug_remove_drafts(ug_arena *arena, const char *folder) {
         if (writer > 0 && writer <= INT32_MAX && uv_kill((int)writer, 0) == UV_ESRCH)
             ug_remove_file(ug_path_join(arena, folder, name));
     }
+}
+
+/* Writes the first byte again: a time from our own clock could be ahead of the file system's, and
+ * would then hide an edit that follows at once. */
+const char *ug_touch_file(const char *path) {
+    uv_file file = open_file(path, UV_FS_O_RDWR);
+    if (file < 0)
+        return reason(file);
+    char first;
+    uv_fs_t request;
+    uv_buf_t byte = uv_buf_init(&first, 1);
+    int status = transfer(uv_fs_read, file, &first, 1);
+    if (status == 0)
+        status = finish(&request, uv_fs_write(NULL, &request, file, &byte, 1, 0, NULL));
+    close_file(file);
+    return reason(status);
 }
 
 const char *ug_remove_file(const char *path) {

@@ -10,6 +10,12 @@ typedef enum ug_file_kind { UG_MISSING, UG_REGULAR_FILE, UG_FOLDER, UG_SPECIAL_F
 /* Follows links. */
 ug_file_kind ug_file_kind_of(const char *path);
 
+/* Differs once the file is written or replaced. 0 if it is missing. Follows links. */
+uint64_t ug_file_stamp(const char *path);
+
+/* Sets its time of modification to the present. */
+const char *ug_touch_file(const char *path);
+
 /* Reads a regular file of at most `limit` bytes. A zero byte follows the contents. */
 const char *ug_read_file(ug_arena *arena, const char *path, size_t limit, ug_bytes *contents);
 

@@ -46,6 +46,27 @@ return material {
 LUA
 }
 
+# Moves a file's time past all that was written so far, however coarse the file system's clock is.
+renew() {
+    touch "$scratch/now"
+    until [[ $1 -nt $scratch/now ]]; do touch "$1"; done
+}
+
+# sky FILE LETTER: a 2x1 Radiance image, all of whose channels have that letter's code.
+sky() { printf '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n%s\200%s\200' "$2$2$2" "$2$2$2" >"$1"; }
+
+# dependent FOLDER: a.lua, with the module _tint.lua, the image sky.hdr and a project file.
+dependent() {
+    mkdir -p "$1"
+    echo 'return project {}' >"$1/underglow.lua"
+    echo 'return 0.5' >"$1/_tint.lua"
+    sky "$1/sky.hdr" A
+    cat >"$1/a.lua" <<'LUA'
+local sky = panorama("sky", { file = "sky.hdr", size = 8 })
+return material { name = "a", surface = { emissive = sky:sample(world.normal).rgb * require("_tint") } }
+LUA
+}
+
 run_tests() {
     local name status failures=0
     for name in $(compgen -A function test_); do

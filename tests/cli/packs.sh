@@ -29,6 +29,20 @@ test_metadata_alone_drops_code_and_images() {
     expect 0 check server
 }
 
+test_sizes_are_those_of_the_distinct_shaders_and_add_up_to_the_file() {
+    dependent .
+    expect 0 build a.lua -o 'a "b".ugpack' --target glsl,msl --loose
+    local glsl
+    glsl=$(md5sum a/*.glsl | sort -uk1,1 | cut -d' ' -f3 | xargs cat | wc -c)
+    expect 0 stats 'a "b".ugpack' --sizes --format json
+    json '.packs[0].file == "a \"b\".ugpack"'
+    json ".packs[0].bytes | .glsl == $glsl and .hlsl == 0 and .total == $(stat -c %s ./*.ugpack)"
+    json '.packs[0].bytes | add == 2 * .total and .images >= 6 * 8 * 8 * 8'
+    expect 0 stats a.lua --sizes
+    prints '^file +spirv +glsl +essl +hlsl +msl +images +metadata +total$'
+    prints "^a.lua +[0-9]+ +$glsl "
+}
+
 test_what_a_pack_lacks_is_an_error() {
     material a.lua a
     expect 0 build a.lua -o a.ugpack --target glsl

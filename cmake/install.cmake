@@ -1,0 +1,42 @@
+# What `cmake --install` and CPack deliver. All of it still works after a move.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set_target_properties(underglow_runtime PROPERTIES EXPORT_NAME runtime)
+set_target_properties(underglow_library PROPERTIES EXPORT_NAME compiler)
+install(TARGETS underglow underglow_runtime underglow_library EXPORT Underglow
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES runtime/underglow.h compiler/api/underglow_compiler.h TYPE INCLUDE)
+install(DIRECTORY runtime DESTINATION ${CMAKE_INSTALL_DATADIR}/underglow)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow RENAME copyright)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Underglow)
+install(EXPORT Underglow NAMESPACE Underglow:: FILE UnderglowTargets.cmake DESTINATION ${package})
+write_basic_package_version_file(UnderglowConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/UnderglowConfig.cmake cmake/UnderglowMaterials.cmake cmake/UnderglowEmbed.cmake
+              ${PROJECT_BINARY_DIR}/UnderglowConfigVersion.cmake
+        DESTINATION ${package})
+
+file(RELATIVE_PATH includes_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+foreach(name underglow underglow-compiler)
+  configure_file(cmake/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+if(top_level)
+  set(CPACK_GENERATOR TGZ)
+  if(EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_NAME underglow)
+  set(CPACK_PACKAGE_CONTACT "The Underglow authors")
+  set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Material compiler with quality tiers and cost budgets")
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+      "Compiles materials written in Lua to SPIR-V, GLSL, GLSL ES, HLSL and MSL.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  include(CPack)
+endif()

@@ -1,0 +1,160 @@
+#include "compiler/cli/watch.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+#include "compiler/cli/console.h"
+#include "compiler/driver/inputs.h"
+#include "compiler/driver/watcher.h"
+#include "compiler/pack/pack.h"
+#include "compiler/support/files.h"
+#include "compiler/support/set.h"
+
+typedef struct input {
+    ug_arena arena;
+    ug_compiled_list materials;
+    UG_ARRAY(uint32_t) dependencies; /* The watcher's numbers. */
+    /* One that failed never is: the cause may lie in another file, such as a name that both use. */
+    bool current;
+} input;
+
+struct ug_watch {
+    const ug_strings *paths;
+    ug_build_function *build;
+    const void *settings;
+    ug_arena arena, round_arena;
+    ug_watcher *watcher;
+    ug_set input_paths;
+    UG_ARRAY(input) inputs; /* By number in `input_paths`. */
+    uint64_t listing;       /* A hash of the files that `paths` stood for. */
+    uint32_t compiled_count;
+    bool failed;
+};
+
+bool ug_watch_recall(const ug_watch *watch, ug_batch_file *file) {
+    int number = ug_set_find(&watch->input_paths, file->path, strlen(file->path));
+    if (number < 0 || !watch->inputs.items[number].current)
+        return false;
+    const ug_compiled_list *materials = &watch->inputs.items[number].materials;
+    for (uint32_t i = 0; i < materials->count; i++)
+        UG_PUSH(&file->result.arena, &file->result.materials, materials->items[i]);
+    return true;
+}
+
+/* A project file that appears in any folder above the input could take over. */
+static void watch_for_projects(ug_watch *watch, input *item, const char *path) {
+    ug_arena *arena = &watch->round_arena;
+    const char *folder = ug_real_path(arena, ug_path_folder(arena, path));
+    while (folder) {
+        const char *candidate = ug_path_join(arena, folder, "underglow.lua");
+        UG_PUSH(&item->arena, &item->dependencies, ug_watcher_add_file(watch->watcher, candidate));
+        const char *above = ug_path_folder(arena, folder);
+        bool is_last = ug_file_kind_of(candidate) != UG_MISSING || strcmp(above, ".") == 0 ||
+                       strlen(above) >= strlen(folder);
+        folder = is_last ? NULL : above;
+    }
+}
+
+/* By way of a pack, which leaves behind the compiler's working memory. */
+static bool keep_materials(input *item, ug_batch_file *file) {
+    const ug_compiled_list *materials = &file->result.materials;
+    ug_bytes pack = ug_write_pack(&file->result.arena, materials->items, materials->count);
+    if (!pack.size)
+        return false;
+    pack.data = ug_copy(&item->arena, pack.data, pack.size);
+    ug_read_pack(&item->arena, pack, &item->materials);
+    ug_source *source = UG_NEW(&item->arena, ug_source, 1);
+    source->path = ug_copy_string(&item->arena, file->path);
+    for (uint32_t i = 0; i < item->materials.count; i++)
+        item->materials.items[i].where.source = source;
+    return true;
+}
+
+void ug_watch_remember(ug_watch *watch, ug_batch_file *file) {
+    if (file->recalled)
+        return;
+    uint32_t number = ug_set_add(&watch->input_paths, file->path, strlen(file->path));
+    if (number == watch->inputs.count)
+        UG_PUSH(&watch->arena, &watch->inputs, (input){0});
+    input *item = &watch->inputs.items[number];
+    ug_arena_free(&item->arena);
+    *item = (input){0};
+    const ug_strings *read = &file->result.dependencies;
+    for (uint32_t i = 0; i < read->count; i++)
+        UG_PUSH(&item->arena, &item->dependencies,
+                ug_watcher_add_file(watch->watcher, read->items[i]));
+    watch_for_projects(watch, item, file->path);
+    item->current = !file->failed && keep_materials(item, file);
+    watch->compiled_count++;
+}
+
+/* Returns whether there is anything to do. */
+static bool take_stock(ug_watch *watch) {
+    ug_arena *arena = &watch->round_arena;
+    ug_strings folders = {0}, files = {0};
+    ug_find_input_folders(arena, watch->paths, &folders);
+    for (uint32_t i = 0; i < folders.count; i++)
+        ug_watcher_add_folder(watch->watcher, folders.items[i]);
+    for (uint32_t i = 0; i < watch->paths->count; i++)
+        ug_watcher_add_file(watch->watcher, watch->paths->items[i]);
+
+    ug_diagnostics left_to_the_build = {.arena = arena};
+    ug_find_inputs(arena, watch->paths, &files, &left_to_the_build);
+    uint64_t listing = 1;
+    for (uint32_t i = 0; i < files.count; i++)
+        listing = ug_hash(listing, files.items[i], strlen(files.items[i]) + 1);
+    bool changed = listing != watch->listing;
+    watch->listing = listing;
+
+    for (uint32_t i = 0; i < watch->inputs.count; i++) {
+        input *item = &watch->inputs.items[i];
+        for (uint32_t j = 0; j < item->dependencies.count; j++) {
+            if (ug_watcher_changed(watch->watcher, item->dependencies.items[j])) {
+                item->current = false;
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}
+
+static void run_rounds(void *context) {
+    ug_watch *watch = context;
+    ug_arena *arena = &watch->round_arena;
+    ug_diagnostics diagnostics = {.arena = &watch->arena};
+    watch->watcher = ug_watcher_start(&watch->arena);
+    if (!watch->watcher)
+        ug_report(&diagnostics, UG_ERROR, (ug_location){0}, "cannot start watching files");
+    for (bool going = watch->watcher; going;
+         going = ug_watcher_wait(watch->watcher, &diagnostics)) {
+        uint64_t start = uv_hrtime();
+        if (take_stock(watch)) {
+            watch->compiled_count = 0;
+            bool built = watch->build(watch->settings, arena, watch);
+            ug_print(ug_format_string(arena, "compiled %s in %.1f ms%s\n",
+                                      ug_counted(arena, watch->compiled_count, "file"),
+                                      (double)(uv_hrtime() - start) / 1e6,
+                                      built ? "" : ", with errors"));
+            (void)fflush(stdout);
+        }
+        ug_arena_free(arena);
+    }
+    ug_print_diagnostics(&diagnostics);
+    watch->failed = diagnostics.error_count > 0;
+}
+
+bool ug_watch_builds(const ug_strings *paths, ug_build_function *build, const void *settings) {
+    ug_watch watch = {.paths = paths, .build = build, .settings = settings};
+    watch.input_paths.arena = &watch.arena;
+    bool had_memory = ug_guard(run_rounds, &watch);
+    if (watch.watcher)
+        ug_watcher_stop(watch.watcher);
+    for (uint32_t i = 0; i < watch.inputs.count; i++)
+        ug_arena_free(&watch.inputs.items[i].arena);
+    ug_arena_free(&watch.round_arena);
+    ug_arena_free(&watch.arena);
+    if (!had_memory)
+        ug_out_of_memory();
+    return !watch.failed;
+}
