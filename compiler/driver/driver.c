@@ -62,8 +62,7 @@ static void find_tier_costs(const ug_compiled *compiled) {
     }
 }
 
-static void compile_material(void *context, uint32_t index) {
-    ug_material_build *build = (ug_material_build *)context + index;
+void ug_compile_material(ug_material_build *build) {
     build->layout = ug_lay_out(&build->arena, build->unit, build->material, &build->diagnostics);
     if (!build->layout)
         return;
@@ -73,6 +72,10 @@ static void compile_material(void *context, uint32_t index) {
     find_tier_costs(&build->compiled);
     if (build->targets && ug_translate_variants(build))
         ug_bake_textures(build);
+}
+
+static void compile_material(void *context, uint32_t index) {
+    ug_compile_material((ug_material_build *)context + index);
 }
 
 /* A bit for each tier to keep, or 0 after an error. */

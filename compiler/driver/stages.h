@@ -24,6 +24,9 @@ static inline bool ug_needs_fragment(const ug_compiled_variant *variant) {
     return variant->state.color_write || variant->state.discards;
 }
 
+/* All of the steps below. It has succeeded if `build->diagnostics` has no error. */
+void ug_compile_material(ug_material_build *build);
+
 /* Every pass between a resolved tier and the two stages. `outputs` are the shading's refs. */
 bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
                      ug_program *program);
