@@ -6,3 +6,9 @@ target_compile_definitions(underglow PRIVATE UG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(underglow PRIVATE underglow_compiler)
 set_target_properties(underglow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 underglow_strict(underglow)
+
+# SPIRV-Cross and the validator spend a fifth of their time in the system's allocator.
+find_package(mimalloc CONFIG QUIET)
+if(mimalloc_FOUND AND NOT UNDERGLOW_SANITIZE)
+  target_link_libraries(underglow PRIVATE mimalloc)
+endif()
