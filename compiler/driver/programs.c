@@ -161,7 +161,7 @@ static void render(void *context) {
     const ug_bindings bindings =
         ug_bind_subject(&work->scratch, work->drawable->subject, work->scene);
     ug_draw(&(ug_draw_desc){&work->drawable->program, work->drawable->state, &bindings,
-                            work->scene->mesh, work->scene->convention, work->jobs},
+                            work->scene->mesh, work->scene->convention, .jobs = work->jobs},
             work->canvas);
 }
 
