@@ -36,7 +36,7 @@ ug_type ug_result_type(const ug_graph *graph, ug_op op, const ug_ref *operands) 
     uint32_t count = ug_ops[op].operand_count;
     ug_type last = ug_type_of(graph, operands[count - 1]);
     uint32_t rows = 1;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && i < 3; i++)
         if (ug_rows(ug_type_of(graph, operands[i])) > rows)
             rows = ug_rows(ug_type_of(graph, operands[i]));
     switch (ug_ops[op].rule) {

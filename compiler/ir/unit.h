@@ -96,6 +96,7 @@ typedef struct ug_default {
     const char *name;
     const double *value;
     uint32_t count;
+    bool inherited; /* From a base, whose parameter this material may no longer have. */
     ug_location where;
 } ug_default;
 

@@ -61,7 +61,7 @@ static void name_terms(ug_run *run, ug_shading *shading) {
     ug_loader *loader = run->loader;
     ug_set taken = {.arena = &run->arena};
     ug_set kinds = {.arena = &run->arena};
-    numbers repeats = {0};
+    uint32_t *repeats = UG_NEW(&run->arena, uint32_t, shading->terms.count); /* By kind. */
     ug_set_add(&taken, "base", strlen("base"));
     ug_set_add(&taken, "shared", strlen("shared"));
     for (uint32_t i = 0; i < shading->terms.count; i++) {
@@ -75,10 +75,8 @@ static void name_terms(ug_run *run, ug_shading *shading) {
     for (uint32_t i = 0; i < shading->terms.count; i++) {
         ug_term *term = &shading->terms.items[i];
         uint32_t kind = ug_set_add(&kinds, term->kind, strlen(term->kind));
-        if (kind == repeats.count)
-            UG_PUSH(&run->arena, &repeats, 0);
         for (uint32_t next = taken.keys.count; !term->name;) {
-            uint32_t number = ++repeats.items[kind];
+            uint32_t number = ++repeats[kind];
             const char *name = number == 1
                                    ? term->kind
                                    : ug_format_string(loader->arena, "%s_%u", term->kind, number);
@@ -203,6 +201,7 @@ static uint64_t read_header(lua_State *L, ug_source_material *material) {
     }
     for (int i = 0; ug_field_item(L, "defaults", i); i++) {
         ug_default given = {.name = ug_field_text(L, "name"),
+                            .inherited = ug_field_flag(L, "inherited"),
                             .where = ug_field_location(L, "where")};
         const double *value = ug_field_numbers(L, "value", &given.count);
         given.value = ug_copy(arena, value, given.count * sizeof *value);

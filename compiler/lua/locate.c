@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/lua/run.h"
+#include "compiler/lua/scan.h"
 
 /* Chunks are named by number: Lua would cut a long path, and output must not depend on one. */
 #define USER_CHUNK "file "
@@ -58,66 +59,40 @@ ug_graph *ug_begin_nodes(lua_State *L) {
     return run->graph;
 }
 
-static bool is_word(char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
-/* Past the string or comment that starts here and ends on this line, else past one character. */
-static const char *skip_token(const char *at) {
-    if (at[0] == '-' && at[1] == '-')
-        return at + strcspn(at, "\r\n");
-    if (*at != '"' && *at != '\'')
-        return at + 1;
-    const char *end = at + 1;
-    while (*end && *end != *at && *end != '\n' && *end != '\r')
-        end += end[0] == '\\' && end[1] == *at ? 2 : 1;
-    return *end == *at ? end + 1 : end;
-}
-
-static bool assigns_key(const char *at, const char *key) {
-    if (!starts_with(at, key))
-        return false;
-    at += strlen(key);
-    at += strspn(at, " \t");
-    return at[0] == '=' && at[1] != '=';
-}
-
-/* Lua knows only the line on which a call starts. This finds, within that call, the line of the
- * shallowest `key =`. */
-static ug_place find_key(lua_State *L, ug_place call, const char *key) {
-    ug_location where = ug_location_of(ug_run_of(L)->loader, call);
-    const char *start = ug_source_line(where.source, where.line);
-    ug_place found = call;
-    int depth = 0;
-    int shallowest = INT32_MAX;
-    const char *at = start;
-    for (ug_place line = call; at && *at;) {
-        if (*at == '\n' || *at == '\r') {
-            if (depth <= 0)
-                break;
-            at = ug_source_line(&(ug_source){.text = at}, 2);
-            line++;
-            continue;
-        }
-        depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
-        if (depth > 0 && depth < shallowest && (at == start || !is_word(at[-1])) &&
-            assigns_key(at, key)) {
-            shallowest = depth;
-            found = line;
-        }
-        at = skip_token(at);
-    }
-    return found;
-}
-
-static ug_place place_of_key(lua_State *L, int key) {
+/* The current place, narrowed by each argument from `first` on that is a key or an index. */
+static ug_place place_of_keys(lua_State *L, int first) {
+    ug_run *run = ug_run_of(L);
     ug_place place = ug_current_place(L);
-    return lua_type(L, key) == LUA_TSTRING ? find_key(L, place, lua_tostring(L, key)) : place;
+    ug_location where = ug_location_of(run->loader, place);
+    if (lua_isnoneornil(L, first) || !where.line)
+        return place;
+    if (run->cursor.where.source != where.source || run->cursor.where.line > where.line)
+        run->cursor = (ug_cursor){{where.source, 1}, where.source->text};
+    const char *start = ug_source_line(&(ug_source){.text = run->cursor.text},
+                                       where.line - run->cursor.where.line + 1);
+    if (!start)
+        return place;
+    ug_sandbox_charge(L, (uint64_t)(start - run->cursor.text) / 8);
+    run->cursor = (ug_cursor){where, start};
+    const char *found = start;
+    for (int i = first; i <= lua_gettop(L); i++) {
+        const char *next = NULL;
+        if (lua_type(L, i) == LUA_TSTRING)
+            next = ug_scan_for_key(found, lua_tostring(L, i));
+        else if (lua_isinteger(L, i))
+            next = ug_scan_for_item(found, lua_tointeger(L, i));
+        if (!next)
+            break;
+        found = next;
+    }
+    while ((start = ug_source_line(&(ug_source){.text = start}, 2)) && start <= found)
+        place++;
+    return place;
 }
 
-/* ir.here(key): the current place, or that of a key in the table being passed there. */
+/* ir.here(key, ...): the current place, or that of a key in the table being passed there. */
 static int here(lua_State *L) {
-    lua_pushinteger(L, place_of_key(L, 1));
+    lua_pushinteger(L, place_of_keys(L, 1));
     return 1;
 }
 
@@ -127,7 +102,7 @@ static void push_placed(lua_State *L, ug_place place, const char *message) {
 
 /* ir.fail(message, key) */
 static int fail(lua_State *L) {
-    push_placed(L, place_of_key(L, 2), luaL_checkstring(L, 1));
+    push_placed(L, place_of_keys(L, 2), luaL_checkstring(L, 1));
     return lua_error(L);
 }
 
@@ -150,12 +125,51 @@ int ug_locate_error(lua_State *L) {
     const char *message = lua_tostring(L, 1);
     if (!message)
         message = lua_pushfstring(L, "error() was given a %s, not a message", luaL_typename(L, 1));
-    if (starts_with(message, TEMPLATE_CHUNK) && strstr(message, ": "))
-        message = strstr(message, ": ") + 2;
     ug_place place = ug_current_place(L);
     const char *rest = read_place(message, &place);
     push_placed(L, place, rest ? rest : message);
     return 1;
+}
+
+/* Lua's wording in users' terms. Places stand inside a message when users pass on what pcall
+ * caught. */
+static const char *reword(const ug_loader *loader, const char *message) {
+    enum { LONGEST = 2000 };
+    ug_buffer text = {.arena = loader->arena};
+    for (const char *at = message; *at && at - message < LONGEST;) {
+        ug_place place = 0;
+        const char *rest = read_place(at, &place);
+        if (rest) {
+            ug_location where = ug_location_of(loader, place);
+            ug_buffer_print(&text, "%s:%u: ", where.source->path, where.line);
+            at = rest;
+        } else if (starts_with(at, TEMPLATE_CHUNK) && (rest = strchr(at, ' ')) && rest[-1] == ':' &&
+                   rest[-2] >= '0' && rest[-2] <= '9') {
+            at = rest + 1;
+        } else if (starts_with(at, " userdata")) {
+            ug_buffer_print(&text,
+                            starts_with(at, " userdata value") ? " shader" : " shader value");
+            at += strlen(" userdata");
+        } else {
+            ug_buffer_append(&text, at++, 1);
+        }
+    }
+    return ug_buffer_text(&text);
+}
+
+static const char *find_hint(const char *message) {
+    static const char *const hints[][2] = {
+        {"near '<\\", ": a character outside ASCII, such as a curly quote or a no-break space, can "
+                      "stand only in a string or a comment"},
+        {"bad 'for' ", "; loops unroll, so their bounds are Lua numbers"},
+        {"number expected, got shader value",
+         "; Lua's own functions need Lua numbers, so write sin(x), not math.sin(x)"},
+        {"near '!'", "; Lua spells '!=' as '~=', and '!' as 'not'"},
+    };
+    for (size_t i = 0; i < UG_COUNT(hints); i++)
+        if (strstr(message, hints[i][0]))
+            return hints[i][1];
+    return "";
 }
 
 void ug_report_lua_error(const ug_run *run) {
@@ -165,12 +179,9 @@ void ug_report_lua_error(const ug_run *run) {
     const char *rest = read_place(message, &place);
     message = rest ? rest : message;
     message = loader->sandbox.exceeded ? loader->sandbox.exceeded : message;
-    const char *hint = strstr(message, "near '<\\")
-                           ? ": a character outside ASCII, such as a curly quote or a no-break "
-                             "space, can stand only in a string or a comment"
-                           : "";
-    ug_report(loader->diagnostics, UG_ERROR, ug_location_of(loader, place), "%.2000s%s", message,
-              hint);
+    message = reword(loader, message);
+    ug_report(loader->diagnostics, UG_ERROR, ug_location_of(loader, place), "%s%s", message,
+              find_hint(message));
 }
 
 /* ir.suggest(name, candidates) */
@@ -190,8 +201,8 @@ static int note(lua_State *L) {
     enum { MOST_PRINTS = 1000 };
     ug_loader *loader = ug_run_of(L)->loader;
     if (loader->printed++ < MOST_PRINTS)
-        ug_report(loader->diagnostics, UG_NOTE, ug_location_of(loader, ug_current_place(L)),
-                  "%.2000s", luaL_checkstring(L, 1));
+        ug_report(loader->diagnostics, UG_NOTE, ug_location_of(loader, ug_current_place(L)), "%s",
+                  reword(loader, luaL_checkstring(L, 1)));
     return 0;
 }
 
@@ -206,7 +217,8 @@ static int call_upvalue(lua_State *L) {
  * frame, and with it the line. */
 static int entry(lua_State *L) {
     lua_settop(L, 1);
-    lua_pushcclosure(L, call_upvalue, 1);
+    if (!lua_iscfunction(L, 1))
+        lua_pushcclosure(L, call_upvalue, 1);
     return 1;
 }
 

@@ -76,10 +76,8 @@ static int push_member(lua_State *L, ug_op op, uint32_t immediate, const ug_memb
     ug_ref index = member->count ? check_as(L, element, UG_TYPE_INT, "an index") : 0;
     ug_type stored = is_bool ? ug_vector_of(UG_TYPE_INT, ug_rows(member->type)) : member->type;
     ug_ref value = ug_fold(graph, (ug_node){op, stored, immediate, index != 0, &index, NULL});
-    if (is_bool) {
-        value = ug_convert(graph, value, UG_TYPE_BOOL);
-        ug_expect_use(L, value);
-    }
+    value = is_bool ? ug_convert(graph, value, UG_TYPE_BOOL) : value;
+    ug_expect_use(L, value);
     return ug_push_value(L, value);
 }
 
@@ -174,8 +172,11 @@ static int push_choice(lua_State *L, ug_op op, uint32_t immediate, int first, ui
 
 /* ir.by_tier(value, ...): one for each tier. Each place has its own node, to be blamed for it. */
 static int by_tier(lua_State *L) {
-    return push_choice(L, UG_OP_BY_TIER, (uint32_t)ug_current_place(L), 1,
-                       ug_run_of(L)->loader->unit->tiers.count);
+    int results = push_choice(L, UG_OP_BY_TIER, (uint32_t)ug_current_place(L), 1,
+                              ug_run_of(L)->loader->unit->tiers.count);
+    if (results)
+        ug_expect_use(L, ug_check_value(L, -1));
+    return results;
 }
 
 /* ir.term { kind, name, where, gameplay, forms, pins }: pins count forms from 1, with 0 for none.
@@ -223,15 +224,26 @@ static int input(lua_State *L) {
     const char *name = keep_name(L, 1, &number);
     push_choice(L, UG_OP_INPUT, number, 2, 1);
     ug_origin_of(ug_run_of(L)->graph, ug_check_value(L, -1))->name = name;
+    ug_expect_use(L, ug_check_value(L, -1));
     return 1;
 }
 
+typedef struct binder {
+    lua_State *L;
+    const ug_ref *bindings; /* By the number of an input's name. */
+} binder;
+
 static ug_ref bind_input(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
-    const ug_ref *bindings = rewrite->context;
+    const binder *b = rewrite->context;
     (void)ref;
-    if (node.op == UG_OP_INPUT && bindings[node.immediate])
-        return bindings[node.immediate];
-    return ug_fold(rewrite->to, node);
+    if (node.op != UG_OP_INPUT || !b->bindings[node.immediate])
+        return ug_fold(rewrite->to, node);
+    ug_ref bound = ug_coerce(rewrite->to, b->bindings[node.immediate], node.type);
+    if (!bound)
+        luaL_error(b->L, "what stands for %s must be a %s",
+                   ug_run_of(b->L)->loader->unit->names.keys.items[node.immediate].data,
+                   ug_type_names[node.type]);
+    return bound;
 }
 
 /* ir.bind({ name, value, name, value, ... }, values): changes the list of values in place. Inputs
@@ -246,7 +258,8 @@ static int bind(lua_State *L) {
         if (number >= 0)
             bindings[number] = ug_check_value(L, -1);
     }
-    ug_rewrite rewrite = {run->graph, run->graph, .make = bind_input, .context = bindings};
+    ug_rewrite rewrite = {run->graph, run->graph, .make = bind_input,
+                          .context = &(binder){L, bindings}};
     ug_rewrite_begin(&rewrite);
     for (int i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_settop(L, 2)) {
         ug_push_value(L, ug_rewrite_value(&rewrite, ug_check_value(L, -1)));

@@ -41,6 +41,12 @@ typedef struct ug_loader {
     size_t declared_bytes;
 } ug_loader;
 
+/* The start of a line. */
+typedef struct ug_cursor {
+    ug_location where;
+    const char *text;
+} ug_cursor;
+
 /* The state of one run. */
 typedef struct ug_run {
     ug_loader *loader;
@@ -52,6 +58,7 @@ typedef struct ug_run {
     UG_ARRAY(ug_term) terms;
     UG_ARRAY(ug_declared) declared; /* In the file itself, in order. */
     uint32_t declared_taken, materials_taken;
+    ug_cursor cursor; /* The line last looked up, so that the next need not start from the top. */
 } ug_run;
 
 static inline ug_run *ug_run_of(lua_State *L) {
@@ -87,7 +94,7 @@ ug_ref ug_check_value(lua_State *L, int index);
 /* Returns 1. */
 int ug_push_value(lua_State *L, ug_ref ref);
 
-/* Warns later if no shader value uses this bool. */
+/* If it is a bool, warns later unless a shader value uses it. */
 void ug_expect_use(lua_State *L, ug_ref ref);
 void ug_report_unused_comparisons(const ug_loader *loader);
 

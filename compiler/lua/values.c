@@ -23,6 +23,8 @@ static uint32_t *note_of(ug_run *run, ug_ref ref) {
 void ug_expect_use(lua_State *L, ug_ref ref) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;
+    if (ug_scalar_of(ug_type_of(run->graph, ref)) != UG_TYPE_BOOL)
+        return;
     ug_place place = ug_current_place(L);
     uint32_t number = ug_set_add(&loader->comparisons, &place, sizeof place);
     if (number == loader->comparison_used.count)
@@ -182,8 +184,7 @@ static int apply(lua_State *L, ug_op op) {
     ug_ref result = ug_build(graph, op, operands, &problem);
     if (!result)
         return refuse(L, ug_ops[op].name, operands, count, problem);
-    if (ug_scalar_of(ug_type_of(graph, result)) == UG_TYPE_BOOL)
-        ug_expect_use(L, result);
+    ug_expect_use(L, result);
     return ug_push_value(L, result);
 }
 

@@ -94,7 +94,25 @@ static bool check_marks(const comparison *c) {
     return true;
 }
 
+/* A material that is absent from the lowest tier can show nothing that affects play. */
+static bool check_absence(const ug_job *job) {
+    const ug_graph *graph = job->shading->graph;
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++) {
+        const ug_node *node = ug_node_of(graph, ref);
+        if (node->op == UG_OP_GAMEPLAY ||
+            (node->op == UG_OP_TERM && job->shading->terms.items[node->immediate].gameplay))
+            return ug_report(job->diagnostics, UG_ERROR, ug_origin_of(graph, ref)->where,
+                             "unfair tiers in '%s': this affects play, but the material is drawn "
+                             "on '%s' and absent from '%s'",
+                             job->material->name, job->unit->tiers.items[job->material->first_tier],
+                             job->unit->tiers.items[0]);
+    }
+    return true;
+}
+
 bool ug_check_fairness(const ug_job *job, const ug_resolution *tiers, uint32_t count) {
+    if (job->material->first_tier && !check_absence(job))
+        return false;
     for (uint32_t i = 1; i < count; i++) {
         const comparison c = {job, &tiers[i - 1], &tiers[i]};
         for (uint32_t p = 0; p < job->shading->fair.count; p++)

@@ -1,10 +1,12 @@
 #include "compiler/passes/layout.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compiler/ir/blocks.h"
 #include "compiler/passes/passes.h"
+#include "compiler/support/names.h"
 
 /* What OpenGL 3.3, OpenGL ES 3.0, Direct3D 11 and Metal all guarantee. */
 enum { TEXTURE_SLOTS = 16, ATTRIBUTE_LOCATIONS = 16, MOST_RAMP_ROWS = 2048 };
@@ -189,9 +191,10 @@ static bool add_ramps(planner *p) {
                               .height = layout->ramps.count,
                               .face_count = 1,
                               .mip_count = 1};
-    if (layout->ramps.count)
-        add_texture(p, (ug_declared_texture){.texture = ramps, .where = p->material->where});
-    return true;
+    if (!layout->ramps.count)
+        return true;
+    add_texture(p, (ug_declared_texture){.texture = ramps, .where = p->material->where});
+    return claim_name(p, ramps.name, p->material->where);
 }
 
 static uint32_t engine_slots(const ug_declared_texture *textures, uint32_t count) {
@@ -240,13 +243,20 @@ static void store_default(uint8_t *block, const ug_member *member, const double 
     }
 }
 
+static bool can_hold(ug_type scalar, double value) {
+    if (scalar == UG_TYPE_BOOL)
+        return value == 0 || value == 1;
+    return scalar == UG_TYPE_FLOAT || (value == trunc(value) && fabs(value) <= INT32_MAX);
+}
+
 static bool override_default(planner *p, uint8_t *block, const ug_default *given) {
     ug_strings names = {0};
     for (uint32_t i = 0; i < p->members.count; i++)
         UG_PUSH(p->arena, &names, p->members.items[i].name);
     int index = ug_strings_find(&names, given->name);
-    if (index < 0)
-        return ug_report(p->diagnostics, UG_ERROR, given->where, "'%s' has no parameter '%s'%s",
+    if (index < 0 || !p->members.count)
+        return given->inherited ||
+               ug_report(p->diagnostics, UG_ERROR, given->where, "'%s' has no parameter '%s'%s",
                          p->material->name, given->name,
                          ug_suggest(p->arena, given->name, names.items, names.count));
     const ug_member *member = &p->members.items[index];
@@ -261,6 +271,11 @@ static bool override_default(planner *p, uint8_t *block, const ug_default *given
             return ug_report(p->diagnostics, UG_ERROR, given->where,
                              "%g is outside the range of parameter '%s', %g to %g", given->value[i],
                              given->name, (double)member->min, (double)member->max);
+    for (uint32_t i = 0; i < given->count; i++)
+        if (!can_hold(ug_scalar_of(member->type), given->value[i]))
+            return ug_report(p->diagnostics, UG_ERROR, given->where,
+                             "the %s parameter '%s' cannot hold %g", ug_type_names[member->type],
+                             given->name, given->value[i]);
     store_default(block, member, given->value, given->count);
     return true;
 }

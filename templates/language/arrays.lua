@@ -10,13 +10,15 @@ local M = {}
 function M.new(count, read)
   return setmetatable({}, {
     __name = "shader array",
+    __metatable = true,
     __len = function()
       return count
     end,
     __index = ir.entry(function(_, index)
-      if type(index) == "number" then
-        local whole = math.tointeger(index)
-        return whole and whole >= 1 and whole <= count and read(int(whole - 1)) or nil
+      if index == count + 1 then
+        return nil -- Ends ipairs.
+      elseif type(index) == "number" then
+        return read(int(check.integer(index, 1, count, "an array's index") - 1))
       end
       local given = type(index) == "userdata" and ir.type_of(index)
       if given ~= "int" and given ~= "float" then

@@ -29,7 +29,7 @@ local INPUT_SPACES = { "mesh", "vertex", "world", "screen", "frame", "object", "
 --- The fields that the templates define in a space, or with "" the globals.
 ---@param prefix string
 ---@return string[]
-local function exported(prefix)
+function ir.exported(prefix)
   local names = {}
   for _, name in ipairs(ir.exports()) do
     if name:sub(1, #prefix) == prefix then
@@ -39,18 +39,28 @@ local function exported(prefix)
   return names
 end
 
+--- Puts a template's function behind ir.entry, so that a tail call to it keeps the user's line.
+---@param space table
+---@param key any
+---@param value any
+local function export(space, key, value)
+  rawset(space, key, type(value) == "function" and ir.entry(value) or value)
+end
+
 --- A table such as `light`, whose fields load when they are first read.
 ---@param name string
 ---@return table
 local function library_space(name)
   return setmetatable({}, {
     __name = "library",
+    __metatable = true,
+    __newindex = export,
     __index = function(space, key)
       local provider = type(key) == "string" and ir.provider(name .. "." .. key)
       if provider then
         ir.import(provider)
       end
-      return rawget(space, key) or check.unknown(key, exported(name .. "."), name .. " has no")
+      return rawget(space, key) or check.unknown(key, ir.exported(name .. "."), name .. " has no")
     end,
   })
 end
@@ -70,7 +80,8 @@ local function find_global(_, name)
     or type(name) == "string" and ir.is_space(name) and library_space(name)
   if not found then
     local names = table.move(INPUT_SPACES, 1, #INPUT_SPACES, 1, {})
-    for _, list in ipairs { exported(""), check.keys_of(globals), check.keys_of(user_globals) } do
+    local lists = { ir.exported(""), check.keys_of(globals), check.keys_of(user_globals) }
+    for _, list in ipairs(lists) do
       table.move(list, 1, #list, #names + 1, names)
     end
     for op in pairs(ir.ops) do
@@ -78,12 +89,22 @@ local function find_global(_, name)
     end
     check.unknown(name, names, "unknown global")
   end
-  globals[name] = found
+  rawset(globals, name, found)
   return found
 end
 
-setmetatable(globals, { __index = find_global })
-setmetatable(user_globals, { __index = globals })
+local STANDARD = { math = true, string = true, table = true, utf8 = true }
+
+--- Users get copies of Lua's libraries, so that what they change there cannot reach the checks.
+---@param name any
+---@return any
+local function find_user_global(_, name)
+  user_globals[name] = STANDARD[name] and check.copy(globals[name]) or globals[name]
+  return user_globals[name]
+end
+
+setmetatable(globals, { __index = find_global, __newindex = export })
+setmetatable(user_globals, { __index = find_user_global, __metatable = true })
 ir.globals, ir.user_globals = globals, user_globals
 
 local project = ir.import("language/project")

@@ -30,11 +30,9 @@ end
 ---@param fields table<string, Value>
 ---@return Vertex
 function M.vertex(fields)
-  return setmetatable(fields, {
-    __index = function(_, field)
-      return TYPES[field] and mesh[field] or check.unknown(field, FIELDS, "a vertex has no")
-    end,
-  })
+  return check.with_fallback(fields, function(_, field)
+    return TYPES[field] and mesh[field] or check.unknown(field, FIELDS, "a vertex has no")
+  end)
 end
 
 ---@param use Term
@@ -42,11 +40,11 @@ end
 ---@return Vertex
 local function deform_once(use, before)
   local id, results = terms.run_forms(use, function(form)
-    local result = form(use.args, before)
-    if result ~= nil then
+    local result = form(use.args, M.vertex(check.copy(before))) -- A form may change its vertex.
+    if result then
       local checked = {}
       for field, value in pairs(check.keys(result, FIELDS, "the result of a deform")) do
-        checked[field] = check.value(value, TYPES[field], "a deform's " .. field)
+        checked[field] = value and check.value(value, TYPES[field], "a deform's " .. field) or nil
       end
       return checked
     end

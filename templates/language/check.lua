@@ -1,8 +1,28 @@
--- Checks on what users pass. `what` names the thing in a message, and `key` is the table key whose
--- line the message points to.
+-- Checks on what users pass. `what` names the thing in a message, and `key` is the table key or the
+-- index in a list whose line the message points to.
 local ir = ...
 
 local M = {}
+
+--- The tables whose metatable is ours. Any other could answer a check and its reader differently.
+local trusted = {}
+
+---@generic T: table
+---@param t T
+---@return T
+function M.copy(t)
+  local copy = {}
+  for key, value in pairs(t) do
+    copy[key] = value
+  end
+  return copy
+end
+
+---@param noun string
+---@return string
+function M.with_article(noun)
+  return (noun:find("^[aeio]") and "an " or "a ") .. noun
+end
 
 ---@param list any[]
 ---@param wanted any
@@ -40,7 +60,7 @@ end
 ---@param key? string
 function M.mismatch(value, wanted, what, key)
   local given = type(value) == "number" and tostring(value) or ir.describe(value)
-  given = type(value) == "userdata" and "a " .. given or given
+  given = type(value) == "userdata" and M.with_article(given) or given
   ir.fail(("%s must be %s, not %s"):format(what, wanted, given), key)
 end
 
@@ -53,6 +73,8 @@ end
 function M.lua_type(value, wanted, what, key)
   if type(value) ~= wanted or wanted == "table" and ir.describe(value) ~= "a table" then
     M.mismatch(value, wanted == "boolean" and "true or false" or "a " .. wanted, what, key)
+  elseif wanted == "table" and getmetatable(value) ~= nil and not trusted[value] then
+    ir.fail(what .. " must be a plain table, with no metatable", key)
   end
   return value
 end
@@ -139,7 +161,7 @@ end
 ---@param key? string
 ---@return Value
 function M.value(value, wanted, what, key)
-  return ir.coerce(value, wanted) or M.mismatch(value, "a " .. wanted, what, key)
+  return ir.coerce(value, wanted) or M.mismatch(value, M.with_article(wanted), what, key)
 end
 
 --- The components of a value that is known when compiling.
@@ -156,6 +178,8 @@ function M.constant(value, wanted, what, key)
   for _, number in ipairs(numbers) do
     if number ~= number or math.abs(number) > 3.4e38 then
       ir.fail(what .. " must be finite", key)
+    elseif wanted == "int" then
+      M.integer(number, -0x7fffffff, 0x7fffffff, what, key)
     end
   end
   return numbers
@@ -199,16 +223,51 @@ function M.word(name, what, key)
   return name
 end
 
+--- Gives a table a function for its missing keys.
+---@generic T: table
+---@param t T
+---@param missing fun(t: T, key: any): any
+---@return T
+function M.with_fallback(t, missing)
+  trusted[t] = true
+  return setmetatable(t, { __index = missing, __metatable = true })
+end
+
 --- Makes reading a missing key an error.
 ---@generic T: table
 ---@param t T
 ---@param what string
 ---@return T
 function M.strict(t, what)
-  return setmetatable(t, {
+  return M.with_fallback(t, function(_, key)
+    M.unknown(key, M.keys_of(t), what .. " has no")
+  end)
+end
+
+--- What users hold in place of something that they may read but not change.
+---@param kind string
+---@param fields table
+---@param keys? string[] Those that may be read, if some of them are nil.
+---@param call? function
+---@return table
+function M.handle(kind, fields, keys, call)
+  local noun = M.with_article(kind)
+  return setmetatable({}, {
+    __name = kind,
+    __metatable = true,
     __index = function(_, key)
-      M.unknown(key, M.keys_of(t), what .. " has no")
+      if fields[key] == nil and not M.find(keys or {}, key) then
+        M.unknown(key, keys or M.keys_of(fields), noun .. " has no")
+      end
+      return fields[key]
     end,
+    __newindex = function()
+      ir.fail(noun .. " cannot be changed once it is made")
+    end,
+    __pairs = function()
+      return pairs(M.copy(fields))
+    end,
+    __call = call,
   })
 end
 

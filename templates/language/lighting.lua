@@ -46,20 +46,23 @@ end
 
 --- What a form gives over all the sources, or nil if it is not available.
 ---@param form function
----@param args table
+---@param use Term
 ---@param surface table
 ---@param sources Source[]
 ---@return table?
-local function run_form(form, args, surface, sources)
-  local total = {}
+local function run_form(form, use, surface, sources)
+  local total, what = {}, "the result of " .. use.definition.name
   for i, source in ipairs(sources) do
-    local result = form(args, surface, source, i)
-    if result == nil then
+    local result = form(use.args, surface, source, i)
+    if not result then
       return nil
     end
-    for field, value in pairs(check.keys(result, FIELDS, "the result of a lighting form")) do
+    for field, value in pairs(check.keys(result, FIELDS, what)) do
       local wanted = ir.type_of(value) == "float" and "float" or "vec3"
-      total[field] = combine(field, total[field], check.value(value, wanted, field))
+      if value then
+        value = check.value(value, wanted, field .. " in " .. what)
+        total[field] = combine(field, total[field], value)
+      end
     end
   end
   total.has_diffuse, total.has_specular = total.diffuse and true, total.specular and true
@@ -74,7 +77,7 @@ local function contribute(use, surface)
   local key_light = { direction = frame.light_direction, color = frame.light_color }
   local sources = read_sources(use.given.source or key_light, {})
   local id, results = terms.run_forms(use, function(form)
-    return run_form(form, use.args, surface, sources)
+    return run_form(form, use, surface, sources)
   end, {})
   local parts = { use = use }
   for _, field in ipairs(FIELDS) do

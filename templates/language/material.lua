@@ -22,12 +22,6 @@ local SURFACE_DEFAULTS = {
 local descriptions = {}
 M.built = {}
 
-local meta = { __name = "material" }
-
-function meta.__index(_, key)
-  return not check.find(KEYS, key) and check.unknown(key, KEYS, "a material has no") or nil
-end
-
 ---@param ... table?
 ---@return table
 local function merge(...)
@@ -60,22 +54,16 @@ end
 local function read_surface(given)
   local surface = {}
   for _, key in ipairs(SURFACE_KEYS) do
-    local value = given[key]
-    if value == nil then
-      value = SURFACE_DEFAULTS[key]
-    end
-    if value ~= nil then
+    local value = given[key] or SURFACE_DEFAULTS[key]
+    if value then
       value = check.value(value, VECTORS[key] and "vec3" or "float", "surface." .. key, key)
       surface[key] = ir.named(value, key)
     end
   end
   -- The normal is read only if it is needed: a contract for a user interface may have none.
-  return setmetatable(surface, {
-    __index = function(_, key)
-      return key == "normal" and world.normal
-        or check.unknown(key, SURFACE_KEYS, "a surface has no")
-    end,
-  })
+  return check.with_fallback(surface, function(_, key)
+    return key == "normal" and world.normal or check.unknown(key, SURFACE_KEYS, "a surface has no")
+  end)
 end
 
 ---@param description table
@@ -117,7 +105,7 @@ end
 ---@param given any
 ---@return table[]
 local function read_tags(given)
-  local tags = {}
+  local tags, seen = {}, {}
   for name, value in pairs(check.lua_type(given, "table", "tags", "tags")) do
     if math.type(name) then
       name, value = value, true
@@ -127,24 +115,39 @@ local function read_tags(given)
     elseif type(value) ~= "boolean" and (type(value) ~= "number" or value - value ~= 0) then
       check.mismatch(value, "a string, a finite number or a boolean", "a tag's value", name)
     end
-    tags[#tags + 1] = { name = check.name(name, "a tag's name", "tags"), value = value }
+    if seen[check.name(name, "a tag's name", "tags")] then
+      ir.fail(("two tags are called '%s'"):format(name), "tags")
+    end
+    tags[#tags + 1], seen[name] = { name = name, value = value }, true
   end
   return tags
 end
 
----@param given table<string, any>
+---@param name any
+---@param value any
+---@return number[]
+local function read_default(name, value)
+  local what = ("the default of '%s'"):format(check.name(name, "a parameter's name"))
+  local numbers = {}
+  for _, element in ipairs(type(value) == "table" and check.lua_type(value, "table", what)
+    or { value }) do
+    local components = check.constant(element, ir.type_of(element) or "float", what)
+    table.move(components, 1, #components, #numbers + 1, numbers)
+  end
+  check.integer(#numbers, 1, 16384, "the number of components in " .. what)
+  return numbers
+end
+
+---@param all table<string, any>
+---@param own table<string, any> Those that do not come from a base.
 ---@return table[]
-local function read_defaults(given)
+local function read_defaults(all, own)
   local defaults = {}
-  for name, value in pairs(given) do
-    local what = ("the default of '%s'"):format(check.name(name, "a parameter's name", "defaults"))
-    local numbers = {}
-    for _, element in ipairs(type(value) == "table" and value or { value }) do
-      local components = check.constant(element, ir.type_of(element) or "float", what, name)
-      table.move(components, 1, #components, #numbers + 1, numbers)
-    end
-    check.integer(#numbers, 1, 16384, "the number of components in " .. what, name)
-    defaults[#defaults + 1] = { name = name, value = numbers, where = ir.here(name) }
+  for name, value in pairs(all) do
+    local place = ir.here("defaults", name)
+    local numbers = ir.at(place, read_default, name, value)
+    defaults[#defaults + 1] =
+      { name = name, value = numbers, where = place, inherited = rawget(own, name) == nil }
   end
   return defaults
 end
@@ -187,14 +190,13 @@ material = ir.entry(function(given)
     budgets = read_budgets(description),
     first_tier = read_first_tier(description),
     tags = description.tags ~= nil and read_tags(description.tags) or nil,
-    defaults = read_defaults(description.defaults),
+    defaults = read_defaults(description.defaults, given.defaults or {}),
     declared = ir.declared(),
     shadings = ir.import("language/shadings")(description, surface, state),
   }
-  local made = merge(description, state)
-  made.surface = surface
+  local made = check.handle("material", merge(description, state, { surface = surface }), KEYS)
   descriptions[made], M.built[made] = description, built
-  return setmetatable(made, meta)
+  return made
 end)
 
 return M

@@ -17,7 +17,7 @@ local NONE = {}
 ---@param what string
 ---@return number[]
 local function read_default(default, type_name, count, what)
-  local is_list = count > 0 and type(default) == "table"
+  local is_list = count > 0 and type(default) == "table" and check.lua_type(default, "table", what)
   if is_list and #default ~= count then
     ir.fail(("%s has %d values, but its count is %d"):format(what, #default, count))
   end

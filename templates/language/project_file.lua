@@ -95,7 +95,7 @@ project = ir.entry(function(given)
   for _, path in ipairs(settings.paths) do
     check.text(path, "a path", "paths")
   end
-  local made = setmetatable({}, { __name = "project" })
+  local made = check.handle("project", {})
   settings_of[made] = settings
   return made
 end)
@@ -115,7 +115,7 @@ local function add_class(name, class, settings)
   settings.classes[check.name(name, "a class's name")] = { budgets = budgets or {} }
 end
 
---- Replaces built-in terms, or adds to them, from { light = { specular = mine } }.
+--- Replaces built-in terms, from { light = { specular = mine } }.
 ---@param given any
 local function replace_terms(given)
   for space_name, replacements in pairs(check.lua_type(given, "table", "terms", "terms")) do
@@ -125,9 +125,10 @@ local function replace_terms(given)
     end
     for name, replacement in pairs(check.lua_type(replacements, "table", space_name, space_name)) do
       local provider = ir.provider(space_name .. "." .. tostring(name))
-      if provider then
-        ir.import(provider) -- Or else it would be loaded later, over the replacement.
+      if not provider then
+        check.unknown(name, ir.exported(space_name .. "."), space_name .. " has no", name)
       end
+      ir.import(provider) -- Or else it would be loaded later, over the replacement.
       ir.globals[space_name][name] = check.lua_type(replacement, "function", "a term", name)
     end
   end

@@ -5,20 +5,12 @@ local check = ir.import("language/check")
 ---@class Ramp
 ---@overload fun(x: Number): Value
 local Ramp = {}
-local meta = { __name = "ramp", __index = Ramp }
 
 --- By ramp: its `stops` as numbers, or the two ramps that it mixes and their `weight`.
 local contents = {}
 
 local LANES = { "x", "xy", "xyz", "xyzw" }
-
----@param content table
----@return Ramp
-local function new(content)
-  local made = setmetatable({}, meta)
-  contents[made] = content
-  return made
-end
+local STOP_TYPES = { "float", "vec2", "vec3", "vec4" }
 
 ---@param first table
 ---@param second? table
@@ -42,9 +34,17 @@ local function evaluate(content, x)
   return mix(evaluate(content.first, x), evaluate(content.second, x), content.weight)
 end
 
-meta.__call = ir.entry(function(self, x)
+local call = ir.entry(function(self, x)
   return evaluate(contents[self], x)[LANES[contents[self].width]]
 end)
+
+---@param content table
+---@return Ramp
+local function new(content)
+  local made = check.handle("ramp", Ramp, nil, call)
+  contents[made] = content
+  return made
+end
 
 --- A blend of two ramps. It costs one sample, unless either is itself a blend.
 ---@param other Ramp
@@ -68,20 +68,22 @@ ramp = ir.entry(function(given)
   given = check.list(given, "a ramp")
   check.integer(#given, 1, 256, "the number of stops in a ramp")
   local stops, width, last = {}, 1, 0
-  for _, stop in ipairs(given) do
+  for i, stop in ipairs(given) do
     if type(stop) ~= "table" or #stop ~= 2 then
-      ir.fail("each stop of a ramp is { position, colour }")
+      ir.fail("each stop of a ramp is { position, colour }", i)
     end
-    local position = check.constant(stop[1], "float", "a stop's position")[1]
+    local position = check.constant(stop[1], "float", "a stop's position", i)[1]
     if position < last or position > 1 then
-      ir.fail("a ramp's stops must rise from 0 to 1")
+      ir.fail("a ramp's stops must rise from 0 to 1", i)
     end
-    local value = check.constant(stop[2], ir.type_of(stop[2]) or "vec3", "a stop's colour")
+    local type_name = ir.type_of(stop[2])
+    type_name = check.find(STOP_TYPES, type_name) and type_name or "vec3"
+    local value = check.constant(stop[2], type_name, "a stop's colour", i)
     local fill = #value == 1 and value[1] or 0
     local n = #stops
     stops[n + 1], stops[n + 2], stops[n + 3] = position, value[1], value[2] or fill
     stops[n + 4], stops[n + 5] = value[3] or fill, value[4] or #value == 1 and fill or 1
-    width, last = math.min(math.max(width, #value), 4), position
+    width, last = math.max(width, #value), position
   end
   return new { stops = stops, width = width }
 end)

@@ -2,17 +2,10 @@
 -- value that the term yields becomes one node that holds them all.
 local ir = ...
 local check = ir.import("language/check")
+local definitions = ir.import("language/definitions")
 local project = ir.import("language/project")
 
 local M = {}
-
----@class TermDefinition
----@field name string Its kind.
----@field role? "light"|"deform"|"output"|"value"
----@field direct? boolean Whether a light term takes a `source`. Default: true.
----@field args? table Defaults by name, false for none; and a list of those that are required.
----@field choices? table<string, string[]>
----@field forms [string, function][]
 
 ---@class Term A term with its arguments, waiting for a material.
 ---@field definition TermDefinition
@@ -20,21 +13,18 @@ local M = {}
 ---@field given table
 ---@field where integer
 
-local DEFINITION_KEYS = { "name", "role", "direct", "args", "choices", "forms" }
-local ROLES = { "light", "deform", "output", "value" }
-local COMMON_KEYS = { "from", "form", "gameplay", "name" }
-local MOST_FORMS = 15
+--- By the handle that users hold.
+---@type table<table, Term>
+local uses = {}
 
-local meta = { __name = "term" }
+local meta = { __name = "term", __metatable = true }
 
 function meta.__index(_, key)
   ir.fail(("this term has no value '%s'; put it in a material's list"):format(tostring(key)))
 end
 
----@param value any
----@return boolean
-function M.is_term(value)
-  return getmetatable(value) == meta
+function meta.__newindex()
+  ir.fail("a term cannot be changed once it is made")
 end
 
 ---@param use Term
@@ -65,8 +55,9 @@ local function read_pins(use, available)
   local form, from = use.given.form, use.given.from
   local first = from == nil and 1 or check.choice(from, tiers, "tier", "from")
   local by_name = type(form) == "table"
-  for tier in pairs(by_name and form or {}) do
-    if check.choice(tier, tiers, "tier", "form") < first and form[tier] ~= "off" then
+  for tier in pairs(by_name and check.lua_type(form, "table", "form", "form") or {}) do
+    local key = type(tier) == "string" and tier or "form"
+    if check.choice(tier, tiers, "tier", key) < first and form[tier] ~= "off" then
       ir.fail(("'form' pins '%s', but 'from' turns the term off there"):format(tier), "form")
     end
   end
@@ -77,7 +68,7 @@ local function read_pins(use, available)
       pinned = form[tier]
     end
     pins[i] = i < first and form_index(use, available, "off", "from")
-      or pinned ~= nil and form_index(use, available, pinned, "form")
+      or pinned ~= nil and form_index(use, available, pinned, by_name and tier or "form")
       or 0
   end
   return pins
@@ -93,7 +84,7 @@ function M.run_forms(use, run, off)
   local names, results = {}, {}
   for _, form in ipairs(use.definition.forms) do
     local result = run(form[2])
-    if result ~= nil then
+    if result then
       names[#names + 1], results[#results + 1] = form[1], result
     end
   end
@@ -143,8 +134,11 @@ local function evaluate(use)
   local single = false
   local id, results = M.run_forms(use, function(form)
     local result = form(use.args)
-    single = single or result ~= nil and type(result) ~= "table"
-    return (result == nil or type(result) == "table") and result or result and { value = result }
+    if type(result) == "table" then
+      return check.copy(check.lua_type(result, "table", "the result of " .. use.definition.name))
+    end
+    single = single or result
+    return result and { value = result }
   end)
   local values = {}
   for _, result in ipairs(results) do
@@ -157,86 +151,21 @@ local function evaluate(use)
     or check.strict(values, use.definition.name)
 end
 
----@param definition TermDefinition
----@param keys string[] All that it takes.
----@param given any
----@return table
-local function read_arguments(definition, keys, given)
-  check.keys(given, keys, definition.name)
-  local args = {}
-  for key, default in pairs(definition.args) do
-    if math.type(key) then
-      args[default] = given[default]
-      if given[default] == nil then
-        ir.fail(("%s needs '%s'"):format(definition.name, default))
-      end
-    elseif given[key] == nil then
-      args[key] = default
-    else
-      args[key] = given[key]
-    end
-    if definition.choices and definition.choices[key] and args[key] then
-      check.choice(args[key], definition.choices[key], key, key)
-    end
-  end
-  check.flag(given, "gameplay", false)
-  if given.name ~= nil then
-    check.name(given.name, "a term's name", "name")
-  end
-  return check.strict(args, "the table of arguments")
-end
-
----@param forms any
-local function check_forms(forms)
-  check.integer(#check.lua_type(forms, "table", "forms"), 1, MOST_FORMS, "the number of forms")
-  for i, form in ipairs(forms) do
-    if type(form) ~= "table" or type(form[2]) ~= "function" then
-      ir.fail("each form is { name, function }", "forms")
-    end
-    check.word(form[1], "a form's name", "forms")
-    for earlier = 1, i - 1 do
-      if forms[earlier][1] == form[1] then
-        ir.fail(("two forms are called '%s'"):format(form[1]), "forms")
-      end
-    end
-  end
-end
-
---- Checks a definition, and returns the keys that its uses take.
----@param definition TermDefinition
----@return string[]
-local function prepare(definition)
-  check.keys(definition, DEFINITION_KEYS, "a term's definition")
-  check.name(definition.name, "a term's name", "name")
-  definition.role = definition.role or "light"
-  check.choice(definition.role, ROLES, "role", "role")
-  definition.direct = definition.role == "light" and check.flag(definition, "direct", true)
-  definition.args = check.lua_type(definition.args or {}, "table", "args", "args")
-  check_forms(definition.forms)
-  local keys = {}
-  for key, default in pairs(definition.args) do
-    local name = check.lua_type(math.type(key) and default or key, "string", "an argument's name")
-    if check.find(COMMON_KEYS, name) or definition.direct and name == "source" then
-      ir.fail(("every term has the key '%s', so it cannot be an argument"):format(name), "args")
-    end
-    keys[#keys + 1] = name
-  end
-  keys[#keys + 1] = definition.direct and "source" or nil
-  return table.move(COMMON_KEYS, 1, #COMMON_KEYS, #keys + 1, keys)
-end
-
 --- Defines a kind of term. The result takes a table of arguments.
 ---@type fun(definition: TermDefinition): fun(args?: table): Term|Value|table
-term = ir.entry(function(definition)
-  local keys = prepare(definition)
+term = ir.entry(function(written)
+  local definition = definitions.read(written)
   return ir.entry(function(given)
     given = given == nil and {} or given
-    local args = read_arguments(definition, keys, given)
-    local use = { definition = definition, args = args, given = {}, where = ir.here() }
-    for key, value in pairs(given) do
-      use.given[key] = value
+    local args = definitions.read_arguments(definition, given)
+    given = check.copy(given)
+    local use = { definition = definition, args = args, given = given, where = ir.here() }
+    if definition.role == "value" then
+      return evaluate(use)
     end
-    return definition.role == "value" and evaluate(use) or setmetatable(use, meta)
+    local handle = setmetatable({}, meta)
+    uses[handle] = use
+    return handle
   end)
 end)
 
@@ -248,17 +177,19 @@ end)
 ---@return Term[]
 function M.list(list, key, role, found)
   found = found or {}
-  for _, item in ipairs(M.is_term(list) and { list } or check.list(list, key, key)) do
-    if M.is_term(item) and item.definition.role == role then
-      found[#found + 1] = item
-    elseif M.is_term(item) then
-      local message = "%s is a %s term, so it does not belong in '%s'"
-      ir.at(item.where, ir.fail, message:format(item.definition.name, item.definition.role, key))
+  for _, item in ipairs(uses[list] and { list } or check.list(list, key, key)) do
+    local use = uses[item]
+    if use and use.definition.role == role then
+      found[#found + 1] = use
+    elseif use then
+      local message = "%s is %s term, so it does not belong in '%s'"
+      local kind = check.with_article(use.definition.role)
+      ir.at(use.where, ir.fail, message:format(use.definition.name, kind, key))
     elseif type(item) == "table" and not getmetatable(item) then
       M.list(item, key, role, found)
     else
-      local hint = type(item) == "function" and "; call it, as in light.lambert {}" or ""
-      ir.fail(("'%s' holds terms, not %s%s"):format(key, ir.describe(item), hint), key)
+      local called = type(item) == "function" and " with its arguments, as in light.lambert {}"
+      check.mismatch(item, "a term" .. (called or ""), ("each item of '%s'"):format(key), key)
     end
   end
   return found

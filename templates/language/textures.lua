@@ -11,12 +11,7 @@ local M = {}
 ---@field default Value A vec4.
 ---@field mips? integer Of a panorama: the mip that holds a roughness of 1.
 local Texture = {}
-local meta = { __name = "texture" }
 local indices = {}
-
-function meta.__index(_, key)
-  return Texture[key] or check.unknown(key, { "sample", "size" }, "a texture has no")
-end
 
 local SAMPLE_KEYS = { "lod", "bias", "gradients", "compare" }
 
@@ -32,7 +27,7 @@ end
 ---@return Value
 Texture.sample = ir.entry(function(self, uv, how)
   local index = index_of(self)
-  if how == nil and type(uv) == "table" and not getmetatable(uv) then
+  if how == nil and type(uv) == "table" and not getmetatable(uv) and uv[1] == nil then
     uv, how = nil, uv
   end
   local method, argument
@@ -64,14 +59,17 @@ end)
 ---@param declaration table
 ---@return Texture
 function M.declare(declaration)
-  local made = {
+  local made = check.handle(declaration.hotspots and "panorama" or "texture", {
+    sample = Texture.sample,
+    size = Texture.size,
+    mips = declaration.hotspots and math.log(declaration.size // 4, 2),
     name = declaration.name,
     kind = declaration.kind,
     space = declaration.space,
     default = vec4(table.unpack(declaration.default)),
-  }
+  })
   indices[made] = ir.declare_texture(declaration)
-  return setmetatable(made, meta)
+  return made
 end
 
 local CHOICES = { "kind", "space", "wrap", "filter" }
@@ -114,8 +112,8 @@ end)
 ---@param given any
 ---@return table
 local function read_hotspot(given)
-  check.keys(given, { "direction", "size", "color", "intensity" }, "a hotspot", "hotspots")
-  local direction = check.value(given.direction, "vec3", "a hotspot's direction", "hotspots")
+  check.keys(given, { "direction", "size", "color", "intensity" }, "a hotspot")
+  local direction = check.value(given.direction, "vec3", "a hotspot's direction", "direction")
   if ir.constant(length(direction)) == 0 then
     ir.fail("a hotspot's direction must not be zero", "direction")
   end
@@ -124,11 +122,11 @@ local function read_hotspot(given)
     ir.fail("a hotspot's size must be above 0 and at most 360 degrees", "size")
   end
   local intensity = check.value(given.intensity or 1, "float", "intensity", "intensity")
-  local light = check.value(given.color or 1, "vec3", "color", "hotspots") * intensity
+  local light = check.value(given.color or 1, "vec3", "color", "color") * intensity
   return {
     direction = check.constant(normalize(direction), "vec3", "direction", "direction"),
     size = size,
-    color = check.constant(light, "vec3", "a hotspot's color and intensity", "hotspots"),
+    color = check.constant(light, "vec3", "a hotspot's color and intensity", "color"),
   }
 end
 
@@ -148,9 +146,9 @@ panorama = ir.entry(function(name, options)
   declaration.hotspots = check.list(options.hotspots or {}, "hotspots", "hotspots")
   check.integer(#declaration.hotspots, 0, 64, "the number of hotspots", "hotspots")
   for i, hotspot in ipairs(declaration.hotspots) do
-    declaration.hotspots[i] = read_hotspot(hotspot)
+    declaration.hotspots[i] = ir.at(ir.here("hotspots", i), read_hotspot, hotspot)
   end
-  return rawset(M.declare(declaration), "mips", math.log(size // 4, 2))
+  return M.declare(declaration)
 end)
 
 return M

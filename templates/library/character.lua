@@ -41,6 +41,7 @@ end
 light.underglow = term {
   name = "underglow",
   args = { "color", mask = 1, power = 2, falloff = false },
+  types = { color = "vec3", mask = "vec3", power = "float", falloff = "ramp" },
   forms = pixel_or_vertex(function(args, _, source, place, normal)
     local wrapped = dot(normal, source.direction) * 0.5 + 0.5
     local falloff = args.falloff and args.falloff(wrapped) or 1 - wrapped
@@ -55,6 +56,7 @@ light.probe = term {
   name = "probe",
   direct = false,
   args = { diffuse = false, specular = false },
+  types = { diffuse = "table", specular = "table" },
   forms = pixel_or_vertex(function(args, _, _, place)
     local ambient = named(color.luminance(object.ambient), "ambient")
     return {
@@ -71,6 +73,7 @@ light.distance_boost = term {
   name = "distance_boost",
   direct = false,
   args = { "range", "gain" },
+  types = { range = "table", gain = "vec3" },
   forms = pixel_or_vertex(function(args, _, _, place)
     return { scale = place(1 + args.gain * farness(args.range)) }
   end),
@@ -85,6 +88,7 @@ light.fresnel = term {
   args = {
     "color", power = 4, falloff = false, up_bias = 0, top_bias = 0, range = false, widen = 0,
   },
+  types = { color = "vec3", power = "float", falloff = "ramp", range = "table", widen = "float" },
   forms = pixel_or_vertex(function(args, _, _, place)
     if args.widen ~= 0 and not args.range then
       error("'widen' needs a 'range' to widen over")

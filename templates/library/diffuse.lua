@@ -54,6 +54,7 @@ light.gradient_lambert = term {
     shadow = 0.1, midtone = 0.5, highlight = 1,
     shadow_edge = 0.5, shadow_width = 0.1, highlight_edge = 0.8, highlight_width = 0.1,
   },
+  types = { ramp = "ramp" },
   forms = diffuse_forms(function(args, n_dot_l)
     local wrapped = n_dot_l * 0.5 + 0.5
     if args.ramp then

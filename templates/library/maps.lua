@@ -17,6 +17,7 @@ map.maer = term {
   name = "maer",
   role = "value",
   args = { "texture", uv = false },
+  types = { texture = "texture", uv = "value" },
   forms = {
     { "exact", function(args)
       return unpack_maer(args.texture:sample(args.uv or mesh.uv))
@@ -42,6 +43,7 @@ map.normal = term {
   name = "normal",
   role = "value",
   args = { "texture", uv = false, strength = 1, green = "up" },
+  types = { texture = "texture", uv = "value", strength = "float" },
   choices = { green = { "up", "down" } },
   forms = {
     { "exact", function(args)

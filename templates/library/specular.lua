@@ -133,6 +133,7 @@ end
 light.specular = term {
   name = "specular",
   args = { model = "ggx", panorama = false },
+  types = { panorama = "panorama" },
   choices = { model = MODELS },
   forms = specular_forms(),
 }
