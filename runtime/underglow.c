@@ -48,6 +48,9 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
         WORDS(variant, term_count), WORDS(variant, code_)}},
     {"STEP", {CHOICE(preshader_step, op, UG_STEP_SELECT), WORDS(preshader_step, destination),
         WORDS(preshader_step, a), WORDS(preshader_step, b), WORDS(preshader_step, c)}},
+    {"MEMB", {STRING(member, name), STRING(member, identifier), CHOICE(member, type, UG_TYPE_MAT4),
+        WORDS(member, offset), WORDS(member, count), WORDS(member, stride), FLAG(member, is_color),
+        WORDS(member, min), WORDS(member, max)}},
     {"MATL", {STRING(material, name), STRING(material, class_name),
         CHOICE(material, domain, UG_DOMAIN_POST), WIDE(material, contract),
         WORDS(material, target_versions), WORDS(material, first_), WORDS(material, tier_count),
@@ -57,9 +60,6 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
         WORDS(material, step_count_), WORDS(material, parameter_count),
         WORDS(material, parameter_block), WORDS(material, parameter_size),
         WORDS(material, defaults_), WORDS(material, constant_count_)}},
-    {"MEMB", {STRING(member, name), STRING(member, identifier), CHOICE(member, type, UG_TYPE_MAT4),
-        WORDS(member, offset), WORDS(member, count), WORDS(member, stride), FLAG(member, is_color),
-        WORDS(member, min), WORDS(member, max)}},
     {"TERM", {STRING(term_cost, name), STRING(term_cost, form), WORDS(term_cost, instructions),
         WORDS(term_cost, vertex_instructions)}},
     {"BLOB", {{UG_WORDS, 0, 8, 0}}}, /* An offset into DATA, and a size. */
@@ -82,14 +82,12 @@ static inline uint32_t load(const uint8_t *b) {
     return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
 }
 
-/* Copies one or more words into the host's byte order. Returns `size`. */
-static inline size_t load_words(uint8_t *to, const uint8_t *from, size_t size) {
-    size_t at = 0;
-    do {
+/* Copies words into the host's byte order. */
+static inline void load_words(void *to, const uint8_t *from, size_t size) {
+    for (size_t at = 0; at < size; at += 4) {
         uint32_t word = load(from + at);
-        memcpy(to + at, &word, 4);
-    } while ((at += 4) < size);
-    return size;
+        memcpy((uint8_t *)to + at, &word, 4);
+    }
 }
 
 static inline uint32_t rotate(uint32_t word, int bits) {
@@ -114,7 +112,7 @@ uint32_t ug_checksum_(const uint8_t *pack, uint32_t size) {
 }
 
 static const uint8_t *record(const ug_pack *pack, ug_table table, uint32_t index) {
-    return pack->bytes_ + pack->tables_[table].offset + (size_t)index * pack->tables_[table].stride;
+    return pack->bytes_ + pack->offsets_[table] + (size_t)index * pack->strides_[table];
 }
 
 static const char *name_of(const ug_pack *pack, ug_table table, uint32_t index) {
@@ -123,20 +121,20 @@ static const char *name_of(const ug_pack *pack, ug_table table, uint32_t index) 
 
 /* Fills a row's stored members. False if the index, a string or a choice is out of range. */
 static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *row) {
-    if (index >= pack->tables_[table].count)
+    if (index >= pack->counts_[table])
         return false;
     const uint8_t *from = record(pack, table, index), *strings = record(pack, UG_STRINGS, 0);
     for (const ug_field *field = ug_layout_[table].fields;; field++, from += 4) {
         uint8_t *to = (uint8_t *)row + field->offset;
         if (field->codec == UG_WORDS) {
-            from += load_words(to, from, field->size) - 4;
-        } else if (field->codec == UG_STRING && load(from) < pack->tables_[UG_STRINGS].count) {
+            load_words(to, from, field->size);
+            from += field->size - 4;
+        } else if (field->codec == UG_STRING && load(from) < pack->counts_[UG_STRINGS]) {
             *(const char **)(void *)to = (const char *)strings + load(from);
+        } else if (field->codec == UG_CHOICE && load(from) <= field->last && field->size == 1) {
+            *to = *from;
         } else if (field->codec == UG_CHOICE && load(from) <= field->last) {
-            if (field->size == 1)
-                *to = *from;
-            else
-                load_words(to, from, 4);
+            load_words(to, from, 4);
         } else if (field->codec == UG_WIDE) {
             uint64_t wide = (uint64_t)load(from + 4) << 32 | load(from);
             memcpy(to, &wide, 8);
@@ -147,7 +145,7 @@ static bool decode(const ug_pack *pack, ug_table table, uint32_t index, void *ro
     }
 }
 
-static const uint8_t *blob_data(const ug_pack *pack, uint32_t index) {
+const uint8_t *ug_blob_(const ug_pack *pack, uint32_t index) {
     return record(pack, UG_DATA, load(record(pack, UG_BLOBS, index)));
 }
 
@@ -155,11 +153,11 @@ static uint32_t blob_size(const ug_pack *pack, uint32_t index) {
     return load(record(pack, UG_BLOBS, index) + 4);
 }
 
-/* How many rows of a table a material owns. */
+/* How many rows of a table a material has. Its members are its parameters. */
 static uint32_t owned(const ug_material *m, ug_table table) {
-    const uint32_t counts[] = {m->tier_count,      m->pass_count,    m->option_count,
-                               m->tag_count,       m->block_count,   m->texture_count,
-                               m->attribute_count, m->variant_count, m->step_count_};
+    const uint32_t counts[] = {
+        m->tier_count,    m->pass_count,      m->option_count,  m->tag_count,   m->block_count,
+        m->texture_count, m->attribute_count, m->variant_count, m->step_count_, m->parameter_count};
     return counts[table];
 }
 
@@ -175,15 +173,12 @@ static uint32_t mip_extent(uint32_t extent, uint32_t mip) {
     return extent >> mip ? extent >> mip : 1;
 }
 
-static uint64_t face_size(const ug_texture *texture, uint32_t mip) {
-    return (uint64_t)mip_extent(texture->width, mip) * mip_extent(texture->height, mip) * 8;
-}
-
-static uint64_t mip_offset(const ug_texture *texture, uint32_t mip) {
-    uint64_t offset = 0;
+/* The bytes that come before one face of a mip. */
+static uint64_t image_offset(const ug_texture *t, uint32_t mip, uint64_t face) {
+    uint64_t pixels = face * mip_extent(t->width, mip) * mip_extent(t->height, mip);
     while (mip--)
-        offset += face_size(texture, mip) * texture->face_count;
-    return offset;
+        pixels += (uint64_t)t->face_count * mip_extent(t->width, mip) * mip_extent(t->height, mip);
+    return pixels * 8;
 }
 
 /* ---- Opening -------------------------------------------------------------------------------- */
@@ -191,7 +186,7 @@ static uint64_t mip_offset(const ug_texture *texture, uint32_t mip) {
 /* Takes the next run of a table's rows. No two owners share a row, so each is checked once. */
 static bool claim(const ug_pack *pack, uint32_t *next, ug_table table, uint32_t first,
                   uint32_t count) {
-    if (first != next[table] || count > pack->tables_[table].count - first)
+    if (first != next[table] || count > pack->counts_[table] - first)
         return false;
     next[table] += count;
     return true;
@@ -218,39 +213,34 @@ static bool check_texture(const ug_pack *pack, const ug_texture *t) {
     if (t->format == UG_FORMAT_NONE)
         return !(t->width | t->height | t->face_count | t->mip_count | t->pixels_);
     return t->width - 1 < 65536 && t->height - 1 < 65536 && t->face_count - 1 < 65536 &&
-           t->mip_count - 1 < 17 && t->pixels_ < pack->tables_[UG_BLOBS].count &&
-           mip_offset(t, t->mip_count) == blob_size(pack, t->pixels_);
+           t->mip_count - 1 < 17 && t->pixels_ < pack->counts_[UG_BLOBS] &&
+           image_offset(t, t->mip_count, 0) == blob_size(pack, t->pixels_);
 }
 
 /* Whether the variant's record sorts after this tier, pass and options. */
 static bool sorts_after(const uint8_t *variant, uint32_t tier, uint32_t pass, uint32_t options) {
-    if (load(variant + TIER_AT) != tier)
-        return load(variant + TIER_AT) > tier;
-    if (load(variant + PASS_AT) != pass)
-        return load(variant + PASS_AT) > pass;
-    return load(variant + OPTIONS_AT) > options;
+    uint64_t own = (uint64_t)load(variant + TIER_AT) << 32 | load(variant + PASS_AT);
+    uint64_t other = (uint64_t)tier << 32 | pass;
+    return own != other ? own > other : load(variant + OPTIONS_AT) > options;
 }
 
-static bool mask_fits(uint32_t mask, uint32_t count) {
-    return count >= 32 || mask >> count == 0;
-}
+#define MASK_FITS(mask, count) ((count) <= 32 && (uint64_t)(mask) >> (count) == 0)
 
 static bool check_variant(const ug_material *m, uint32_t *next, uint32_t index,
                           const ug_variant *v) {
-    const ug_pack *pack = m->pack_;
     bool sound = v->tier_index < m->tier_count && v->pass_index < m->pass_count &&
-                 mask_fits(v->options | v->options_read, m->option_count) &&
-                 mask_fits(v->blocks, m->block_count) && mask_fits(v->textures, m->texture_count) &&
-                 mask_fits(v->attributes, m->attribute_count) &&
-                 claim(pack, next, UG_TERMS, v->first_term_, v->term_count);
+                 MASK_FITS(v->options | v->options_read, m->option_count) &&
+                 MASK_FITS(v->blocks, m->block_count) && MASK_FITS(v->textures, m->texture_count) &&
+                 MASK_FITS(v->attributes, m->attribute_count) &&
+                 claim(m->pack_, next, UG_TERMS, v->first_term_, v->term_count);
     if (index > m->first_[UG_VARIANTS])
-        sound &= !sorts_after(record(pack, UG_VARIANTS, index - 1), v->tier_index, v->pass_index,
-                              v->options);
+        sound &= !sorts_after(record(m->pack_, UG_VARIANTS, index - 1), v->tier_index,
+                              v->pass_index, v->options);
     for (int i = 0; i < 2 * (UG_TARGET_COUNT - 1); i++)
-        sound &= v->code_[i] < pack->tables_[UG_BLOBS].count;
+        sound &= v->code_[i] < m->pack_->counts_[UG_BLOBS];
     ug_term_cost term;
     for (uint32_t i = 0; sound && i < v->term_count; i++)
-        sound = decode(pack, UG_TERMS, v->first_term_ + i, &term);
+        sound = decode(m->pack_, UG_TERMS, v->first_term_ + i, &term);
     return sound;
 }
 
@@ -266,15 +256,12 @@ static bool check_step(const ug_material *m, const ug_preshader_step *step) {
 static bool check_material(const ug_material *m, uint32_t *next) {
     const ug_pack *pack = m->pack_;
     union {
-        ug_variant variant;
+        ug_variant variant; /* The largest, so the rows of every table fit. */
         ug_texture texture;
         ug_block block;
-        ug_attribute attribute;
-        ug_tier tier;
-        ug_tag tag;
         ug_preshader_step step;
     } row;
-    for (int t = 0; t < UG_MATERIALS; t++) {
+    for (int t = 0; t < UG_MEMBERS; t++) {
         if (!claim(pack, next, (ug_table)t, m->first_[t], owned(m, (ug_table)t)))
             return false;
         for (uint32_t i = m->first_[t]; i < next[t]; i++)
@@ -286,22 +273,22 @@ static bool check_material(const ug_material *m, uint32_t *next) {
                 return false;
     }
     if (m->option_count > 32 || m->block_count > 32 || m->texture_count > 32 ||
-        m->attribute_count > 32 || m->defaults_ >= pack->tables_[UG_BLOBS].count ||
+        m->attribute_count > 32 || m->defaults_ >= pack->counts_[UG_BLOBS] ||
         blob_size(pack, m->defaults_) != m->parameter_size + (uint64_t)m->constant_count_ * 4)
         return false;
     if (!m->parameter_size)
-        return !m->parameter_count;
+        return !(m->parameter_count | m->constant_count_);
     return ug_material_block(m, m->parameter_block, &row.block) == UG_OK &&
+           row.block.first_member_ == m->first_[UG_MEMBERS] &&
            row.block.size == m->parameter_size && row.block.member_count == m->parameter_count;
 }
 
 static bool check_tables(const ug_pack *pack) {
-    uint32_t string_size = pack->tables_[UG_STRINGS].count;
-    if (string_size && *record(pack, UG_STRINGS, string_size - 1))
+    if (pack->counts_[UG_STRINGS] && *record(pack, UG_STRINGS, pack->counts_[UG_STRINGS] - 1))
         return false;
-    for (uint32_t i = 0; i < pack->tables_[UG_BLOBS].count; i++) {
+    for (uint32_t i = 0; i < pack->counts_[UG_BLOBS]; i++) {
         uint64_t offset = load(record(pack, UG_BLOBS, i)), end = offset + blob_size(pack, i);
-        if (offset % UG_UNIT || end >= pack->tables_[UG_DATA].count ||
+        if (offset % UG_UNIT || end >= pack->counts_[UG_DATA] ||
             *record(pack, UG_DATA, (uint32_t)end))
             return false;
     }
@@ -321,6 +308,7 @@ static bool check_tables(const ug_pack *pack) {
 }
 
 static bool find_tables(ug_pack *pack, uint32_t size) {
+    int found = 0;
     for (uint32_t at = UG_UNIT; at < size;) {
         const uint8_t *chunk = pack->bytes_ + at;
         uint32_t count = load(chunk + UG_COUNT_AT), stride = load(chunk + UG_STRIDE_AT);
@@ -330,20 +318,18 @@ static bool find_tables(ug_pack *pack, uint32_t size) {
         for (int t = 0; t < UG_TABLE_COUNT; t++) {
             if (memcmp(chunk, ug_layout_[t].tag, 4) != 0)
                 continue;
-            if (pack->tables_[t].offset || stride < ug_stride_((ug_table)t) ||
+            if (pack->offsets_[t] || stride < ug_stride_((ug_table)t) ||
                 (t >= UG_STRINGS && stride != 1))
                 return false;
-            pack->tables_[t].offset = at;
-            pack->tables_[t].count = count;
-            pack->tables_[t].stride = stride;
+            pack->offsets_[t] = at;
+            pack->counts_[t] = count;
+            pack->strides_[t] = stride;
+            found++;
         }
         at += (count * stride + UG_UNIT - 1) / UG_UNIT * UG_UNIT;
     }
-    for (int t = 0; t < UG_TABLE_COUNT; t++)
-        if (!pack->tables_[t].offset)
-            return false;
-    pack->material_count = pack->tables_[UG_MATERIALS].count;
-    return true;
+    pack->material_count = pack->counts_[UG_MATERIALS];
+    return found == UG_TABLE_COUNT;
 }
 
 /* Zeroes what a call was to fill. False if there is nothing to fill. */
@@ -383,10 +369,8 @@ ug_result ug_pack_open(ug_pack *pack, const void *bytes, size_t size) {
 ug_result ug_pack_material(const ug_pack *pack, uint32_t index, ug_material *material) {
     if (!clear(material, sizeof *material) || !pack || !pack->bytes_)
         return UG_ERROR_ARGUMENT;
-    if (!decode(pack, UG_MATERIALS, index, material))
-        return UG_ERROR_INDEX;
-    material->pack_ = pack;
-    return UG_OK;
+    material->pack_ = decode(pack, UG_MATERIALS, index, material) ? pack : NULL;
+    return material->pack_ ? UG_OK : UG_ERROR_INDEX;
 }
 
 ug_result ug_pack_find(const ug_pack *pack, const char *name, ug_material *material) {
@@ -410,26 +394,21 @@ static ug_result get_row(const ug_pack *pack, ug_table table, uint32_t first, ui
     return index < count && decode(pack, table, first + index, row) ? UG_OK : UG_ERROR_INDEX;
 }
 
-/* Reads one of the rows that a material owns. */
-ug_result ug_row_(const ug_material *material, ug_table table, uint32_t index, void *row,
-                  size_t size) {
-    if (!clear(row, size) || !material || !material->pack_)
+ug_result ug_row_(const ug_material *m, ug_table table, uint32_t index, void *row, size_t size) {
+    if (!clear(row, size) || !m || !m->pack_)
         return UG_ERROR_ARGUMENT;
-    return get_row(material->pack_, table, material->first_[table], owned(material, table), index,
-                   row);
+    return get_row(m->pack_, table, m->first_[table], owned(m, table), index, row);
 }
 
-/* Looks for a name in a run of rows. Leaves `index` at `count` if it is not there. */
-static bool find_name(const ug_pack *pack, ug_table table, uint32_t first, uint32_t count,
-                      const char *name, uint32_t *index) {
-    for (*index = 0; *index < count; ++*index)
-        if (strcmp(name, name_of(pack, table, first + *index)) == 0)
-            return true;
-    return false;
-}
-
-static bool find_owned(const ug_material *m, ug_table table, const char *name, uint32_t *index) {
-    return find_name(m->pack_, table, m->first_[table], owned(m, table), name, index);
+/* Looks for a name among a material's rows, and answers `missing` if it is not there. */
+static ug_result find(const ug_material *m, ug_table table, const char *name, uint32_t *index,
+                      ug_result missing) {
+    if (!m || !m->pack_ || !name || !index)
+        return UG_ERROR_ARGUMENT;
+    for (*index = 0; *index < owned(m, table); ++*index)
+        if (strcmp(name, name_of(m->pack_, table, m->first_[table] + *index)) == 0)
+            return UG_OK;
+    return missing;
 }
 
 ug_result ug_material_pass(const ug_material *material, uint32_t index, const char **name) {
@@ -460,39 +439,36 @@ ug_result ug_material_block(const ug_material *material, uint32_t index, ug_bloc
 ug_result ug_material_member(const ug_material *material, uint32_t block, uint32_t index,
                              ug_member *member) {
     ug_block owner;
-    ug_result result = clear(member, sizeof *member) ? ug_material_block(material, block, &owner)
-                                                     : UG_ERROR_ARGUMENT;
-    if (result != UG_OK)
-        return result;
+    ug_result result = ug_material_block(material, block, &owner);
+    if (!clear(member, sizeof *member) || result == UG_ERROR_ARGUMENT)
+        return UG_ERROR_ARGUMENT;
     return get_row(material->pack_, UG_MEMBERS, owner.first_member_, owner.member_count, index,
                    member);
 }
 
 /* ---- Variants ------------------------------------------------------------------------------- */
 
-static ug_result check_target(const ug_material *material, ug_target target) {
-    if (!material || !material->pack_ || (unsigned)target >= UG_TARGET_COUNT)
+static ug_result prepare(const ug_material *m, ug_target target, ug_variant *variant) {
+    if (!clear(variant, sizeof *variant) || !m || !m->pack_ || (unsigned)target >= UG_TARGET_COUNT)
         return UG_ERROR_ARGUMENT;
-    return target && !material->target_versions[target] ? UG_ERROR_NO_TARGET : UG_OK;
+    return target && !m->target_versions[target] ? UG_ERROR_NO_TARGET : UG_OK;
 }
 
 ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug_target target,
                                  ug_variant *variant) {
-    ug_result result =
-        clear(variant, sizeof *variant) ? check_target(material, target) : UG_ERROR_ARGUMENT;
+    ug_result result = prepare(material, target, variant);
     if (result != UG_OK)
         return result;
     const ug_pack *pack = material->pack_;
     const uint32_t *first = material->first_;
-    if (index >= material->variant_count ||
-        !decode(pack, UG_VARIANTS, first[UG_VARIANTS] + index, variant))
+    if (get_row(pack, UG_VARIANTS, first[UG_VARIANTS], material->variant_count, index, variant))
         return UG_ERROR_INDEX;
     variant->index = index;
     variant->tier = name_of(pack, UG_TIERS, first[UG_TIERS] + variant->tier_index);
     variant->pass = name_of(pack, UG_PASSES, first[UG_PASSES] + variant->pass_index);
     for (int stage = 0; target != UG_TARGET_NONE && stage < 2; stage++) {
         uint32_t id = variant->code_[((int)target - 1) * 2 + stage];
-        ug_shader shader = {blob_data(pack, id), blob_size(pack, id),
+        ug_shader shader = {ug_blob_(pack, id), blob_size(pack, id),
                             target == UG_TARGET_MSL ? "main0" : "main", id};
         if (shader.size)
             *(stage ? &variant->fragment : &variant->vertex) = shader;
@@ -501,57 +477,45 @@ ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug
 }
 
 /* The index of the variant that serves these options, or UINT32_MAX. Its own options are a subset
- * of them, so the search moves down through the subsets and jumps over all that lies between. */
-static uint32_t match(const ug_material *material, uint32_t tier, uint32_t pass, uint32_t options) {
-    const ug_pack *pack = material->pack_;
-    uint32_t first = material->first_[UG_VARIANTS], most = options;
-    for (uint32_t end = material->variant_count;;) {
-        for (uint32_t low = 0; low < end;) {
-            uint32_t middle = low + (end - low) / 2;
-            if (sorts_after(record(pack, UG_VARIANTS, first + middle), tier, pass, most))
-                end = middle;
-            else
-                low = middle + 1;
-        }
-        if (!end--)
-            return UINT32_MAX;
-        const uint8_t *variant = record(pack, UG_VARIANTS, first + end);
-        if (load(variant + TIER_AT) != tier || load(variant + PASS_AT) != pass)
-            return UINT32_MAX;
-        uint32_t own = load(variant + OPTIONS_AT), below = own & ~options;
-        if ((options & load(variant + OPTIONS_READ_AT)) == own)
-            return end;
-        for (int shift = 1; shift < 32; shift *= 2)
-            below |= below >> shift;
-        most = (own & ~below) | (options & below);
+ * of them, so it is at or before the place where they sort. */
+static uint32_t match(const ug_material *m, uint32_t tier, uint32_t pass, uint32_t options) {
+    uint32_t first = m->first_[UG_VARIANTS], end = m->variant_count;
+    for (uint32_t low = 0; low < end;) {
+        uint32_t middle = low + (end - low) / 2;
+        if (sorts_after(record(m->pack_, UG_VARIANTS, first + middle), tier, pass, options))
+            end = middle;
+        else
+            low = middle + 1;
     }
+    while (end--) {
+        const uint8_t *variant = record(m->pack_, UG_VARIANTS, first + end);
+        if (load(variant + TIER_AT) == tier && load(variant + PASS_AT) == pass &&
+            load(variant + OPTIONS_AT) == (options & load(variant + OPTIONS_READ_AT)))
+            break;
+    }
+    return end;
 }
 
 static bool within(const ug_cost *cost, const ug_cost *limit) {
-    uint32_t costs[sizeof *cost / 4], limits[sizeof *cost / 4];
-    memcpy(costs, cost, sizeof costs);
-    memcpy(limits, limit, sizeof limits);
-    for (size_t i = 0; i < sizeof *cost / 4; i++)
-        if (limits[i] && costs[i] > limits[i])
-            return false;
-    return true;
+#define FITS(metric) (!limit->metric || cost->metric <= limit->metric)
+    return FITS(instructions) && FITS(vertex_instructions) && FITS(scalar_ops) && FITS(samples) &&
+           FITS(textures) && FITS(varyings);
 }
 
 ug_result ug_material_variant(const ug_material *material, const ug_variant_desc *desc,
                               ug_variant *variant) {
     static const ug_cost no_limit = {0, 0, 0, 0, 0, 0};
-    if (!clear(variant, sizeof *variant) || !desc)
-        return UG_ERROR_ARGUMENT;
-    ug_result result = check_target(material, desc->target);
+    ug_result result = prepare(material, desc ? desc->target : UG_TARGET_COUNT, variant);
     if (result != UG_OK)
         return result;
     uint32_t tier = material->tier_count - 1, pass, option, options = 0;
-    if (!material->tier_count || (desc->tier && !find_owned(material, UG_TIERS, desc->tier, &tier)))
+    if (!material->tier_count ||
+        (desc->tier && find(material, UG_TIERS, desc->tier, &tier, UG_ERROR_NO_TIER)))
         return UG_ERROR_NO_TIER;
-    if (!find_owned(material, UG_PASSES, desc->pass ? desc->pass : "color", &pass))
+    if (find(material, UG_PASSES, desc->pass ? desc->pass : "color", &pass, UG_ERROR_NO_PASS))
         return UG_ERROR_NO_PASS;
     for (const char *const *name = desc->options; name && *name; name++) {
-        if (!find_owned(material, UG_OPTIONS, *name, &option))
+        if (find(material, UG_OPTIONS, *name, &option, UG_ERROR_NO_OPTION))
             return UG_ERROR_NO_OPTION;
         options |= (uint32_t)1 << option;
     }
@@ -583,13 +547,7 @@ ug_result ug_variant_term(const ug_material *material, const ug_variant *variant
 
 ug_result ug_material_find_parameter(const ug_material *material, const char *name,
                                      uint32_t *index) {
-    if (!material || !material->pack_ || !name || !index)
-        return UG_ERROR_ARGUMENT;
-    ug_block block;
-    ug_material_block(material, material->parameter_block, &block);
-    bool found = find_name(material->pack_, UG_MEMBERS, block.first_member_,
-                           material->parameter_count, name, index);
-    return found ? UG_OK : UG_ERROR_NO_PARAMETER;
+    return find(material, UG_MEMBERS, name, index, UG_ERROR_NO_PARAMETER);
 }
 
 ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *material, void *bytes,
@@ -600,9 +558,8 @@ ug_result ug_parameters_begin(ug_parameters *parameters, const ug_material *mate
         return UG_ERROR_SIZE;
     parameters->material_ = *material;
     parameters->bytes_ = (uint8_t *)bytes;
-    if (material->parameter_size)
-        load_words(parameters->bytes_, blob_data(material->pack_, material->defaults_),
-                   material->parameter_size);
+    load_words(parameters->bytes_, ug_blob_(material->pack_, material->defaults_),
+               material->parameter_size);
     return UG_OK;
 }
 
@@ -633,10 +590,8 @@ ug_result ug_parameters_set_at(ug_parameters *parameters, uint32_t index, const 
                                size_t count) {
     if (!parameters || !parameters->material_.pack_ || !values)
         return UG_ERROR_ARGUMENT;
-    const ug_material *material = &parameters->material_;
     ug_member member;
-    if (index >= material->parameter_count ||
-        ug_material_member(material, material->parameter_block, index, &member) != UG_OK)
+    if (ug_row_(&parameters->material_, UG_MEMBERS, index, &member, sizeof member) != UG_OK)
         return UG_ERROR_INDEX;
     uint32_t each = columns_of(member.type) * rows_of(member.type);
     if (!count || count % each || count > component_count(&member))
@@ -665,62 +620,54 @@ static void clamp(uint8_t *at, const ug_member *member) {
         store(at, member->type, fminf(fmaxf(isnan(real) ? 0 : real, member->min), member->max));
 }
 
-/* They follow the defaults, and stay little-endian. */
-const uint8_t *ug_constants_(const ug_material *material) {
-    return blob_data(material->pack_, material->defaults_) + material->parameter_size;
-}
-
-static float calculate(ug_step_op op, float a, float b) {
-    switch (op) {
-    case UG_STEP_ADD: return a + b;
-    case UG_STEP_SUBTRACT: return a - b;
-    case UG_STEP_MULTIPLY: return a * b;
-    case UG_STEP_DIVIDE: return a / b;
-    case UG_STEP_MIN: return fminf(a, b);
-    case UG_STEP_MAX: return fmaxf(a, b);
-    case UG_STEP_FLOOR: return floorf(a);
-    case UG_STEP_SQRT: return sqrtf(a);
-    case UG_STEP_POW: return powf(a, b);
-    case UG_STEP_EXP2: return exp2f(a);
-    case UG_STEP_LOG2: return log2f(a);
-    case UG_STEP_SIN: return sinf(a);
-    case UG_STEP_COS: return cosf(a);
-    default: return a < b ? 1.0F : 0.0F;
-    }
-}
-
-void ug_run_step_(const ug_preshader_step *step, void *registers, void *block,
+void ug_run_step_(const ug_preshader_step *step, void *scratch, void *block,
                   const void *constants) {
-    uint8_t *const places[] = {(uint8_t *)registers, (uint8_t *)block};
+    uint8_t *const places[] = {(uint8_t *)scratch, (uint8_t *)block};
     const uint32_t operands[] = {step->a, step->b, step->c};
-    float in[3];
+    float x[3];
+    int32_t integer;
     for (int i = 0; i < 3; i++)
         if (operands[i] % 4 == UG_IN_CONSTANT)
-            load_words((uint8_t *)&in[i], (const uint8_t *)constants + (operands[i] & ~3U), 4);
+            load_words(&x[i], (const uint8_t *)constants + (operands[i] & ~3U), 4);
         else
-            memcpy(&in[i], places[operands[i] % 4] + (operands[i] & ~3U), 4);
-    int32_t integer;
-    memcpy(&integer, in, 4);
-    int result = step->op != UG_STEP_SELECT ? 0 : in[0] != 0 ? 1 : 2;
-    if (step->op != UG_STEP_MOVE && step->op != UG_STEP_SELECT)
-        in[0] = step->op == UG_STEP_FROM_INT ? (float)integer : calculate(step->op, in[0], in[1]);
-    memcpy(places[step->destination % 4] + (step->destination & ~3U), &in[result], 4);
+            memcpy(&x[i], places[operands[i] % 4] + (operands[i] & ~3U), 4);
+    memcpy(&integer, x, 4);
+    switch (step->op) {
+    case UG_STEP_MOVE: break;
+    case UG_STEP_FROM_INT: x[0] = (float)integer; break;
+    case UG_STEP_ADD: x[0] += x[1]; break;
+    case UG_STEP_SUBTRACT: x[0] -= x[1]; break;
+    case UG_STEP_MULTIPLY: x[0] *= x[1]; break;
+    case UG_STEP_DIVIDE: x[0] /= x[1]; break;
+    case UG_STEP_MIN: x[0] = fminf(x[0], x[1]); break;
+    case UG_STEP_MAX: x[0] = fmaxf(x[0], x[1]); break;
+    case UG_STEP_FLOOR: x[0] = floorf(x[0]); break;
+    case UG_STEP_SQRT: x[0] = sqrtf(x[0]); break;
+    case UG_STEP_POW: x[0] = powf(x[0], x[1]); break;
+    case UG_STEP_EXP2: x[0] = exp2f(x[0]); break;
+    case UG_STEP_LOG2: x[0] = log2f(x[0]); break;
+    case UG_STEP_SIN: x[0] = sinf(x[0]); break;
+    case UG_STEP_COS: x[0] = cosf(x[0]); break;
+    case UG_STEP_LESS: x[0] = x[0] < x[1] ? 1.0F : 0.0F; break;
+    case UG_STEP_SELECT: memcpy(x, x[0] != 0 ? &x[1] : &x[2], 4); break;
+    }
+    memcpy(places[step->destination % 4] + (step->destination & ~3U), x, 4);
 }
 
 ug_result ug_parameters_finish(ug_parameters *parameters) {
     if (!parameters || !parameters->material_.pack_)
         return UG_ERROR_ARGUMENT;
     const ug_material *material = &parameters->material_;
-    for (uint32_t index = 0; index < material->parameter_count; index++) {
-        ug_member member;
-        ug_material_member(material, material->parameter_block, index, &member);
-        for (uint32_t i = component_count(&member); i--;)
-            clamp(component(parameters, &member, i), &member);
-    }
+    ug_member member;
+    for (uint32_t i = 0; ug_row_(material, UG_MEMBERS, i, &member, sizeof member) == UG_OK; i++)
+        for (uint32_t j = component_count(&member); j--;)
+            clamp(component(parameters, &member, j), &member);
+    const uint8_t *constants =
+        ug_blob_(material->pack_, material->defaults_) + material->parameter_size;
     uint32_t registers[UG_REGISTER_COUNT] = {0};
     ug_preshader_step step;
     for (uint32_t i = 0; ug_row_(material, UG_STEPS, i, &step, sizeof step) == UG_OK; i++)
-        ug_run_step_(&step, registers, parameters->bytes_, ug_constants_(material));
+        ug_run_step_(&step, registers, parameters->bytes_, constants);
     return UG_OK;
 }
 
@@ -731,26 +678,73 @@ ug_result ug_material_texture(const ug_material *material, uint32_t index, ug_te
 }
 
 ug_result ug_material_find_texture(const ug_material *material, const char *name, uint32_t *index) {
-    if (!material || !material->pack_ || !name || !index)
-        return UG_ERROR_ARGUMENT;
-    return find_owned(material, UG_TEXTURES, name, index) ? UG_OK : UG_ERROR_NO_TEXTURE;
+    return find(material, UG_TEXTURES, name, index, UG_ERROR_NO_TEXTURE);
 }
 
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image) {
     ug_texture row;
-    ug_result result = clear(image, sizeof *image) ? ug_material_texture(material, texture, &row)
-                                                   : UG_ERROR_ARGUMENT;
-    if (result != UG_OK)
-        return result;
-    if (row.format == UG_FORMAT_NONE)
-        return UG_ERROR_NO_IMAGE;
+    ug_result result = ug_material_texture(material, texture, &row);
+    if (!clear(image, sizeof *image) || result != UG_OK)
+        return image ? result : UG_ERROR_ARGUMENT;
     if (face >= row.face_count || mip >= row.mip_count)
-        return UG_ERROR_INDEX;
-    image->size = (size_t)face_size(&row, mip);
-    image->pixels = blob_data(material->pack_, row.pixels_) + (size_t)mip_offset(&row, mip) +
-                    face * image->size;
+        return row.format == UG_FORMAT_NONE ? UG_ERROR_NO_IMAGE : UG_ERROR_INDEX;
+    image->pixels = ug_blob_(material->pack_, row.pixels_) + (size_t)image_offset(&row, mip, face);
     image->width = mip_extent(row.width, mip);
     image->height = mip_extent(row.height, mip);
+    image->size = (size_t)image->width * image->height * 8;
     return UG_OK;
+}
+
+/* ---- The tier governor ---------------------------------------------------------------------- */
+
+#define OR_DEFAULT(value, otherwise) ((value) > 0 ? (value) : (otherwise))
+#define CAPPED(tier, applies, count) ((applies) && (count)-1 < (tier) ? (count)-1 : (tier))
+
+/* Lateness is Page's cumulative sum (Continuous Inspection Schemes, 1954), in frames: a hitch adds
+ * less than 2, and 10 cost a tier. Vsync hides spare time, so only a trial shows whether the tier
+ * above fits. The trial has succeeded once it has held for a minute. */
+uint32_t ug_governor_update(ug_governor *governor, const ug_governor_desc *desc,
+                            const ug_governor_frame *frame) {
+    if (!governor || !desc || !frame)
+        return 0;
+    uint32_t top = OR_DEFAULT(desc->tier_count, 3) - 1, failures = governor->failures_;
+    uint32_t cap = CAPPED(top, frame->on_battery, OR_DEFAULT(desc->battery_tiers, top));
+    cap = CAPPED(cap, frame->in_menu, OR_DEFAULT(desc->menu_tiers, top));
+    cap = CAPPED(cap, frame->idle, OR_DEFAULT(desc->idle_tiers, 1));
+    cap = CAPPED(cap, frame->unfocused, OR_DEFAULT(desc->unfocused_tiers, 1));
+    uint32_t tier = CAPPED(cap, true, governor->lost_ < top ? top + 1 - governor->lost_ : 1);
+    if (frame->idle || frame->unfocused || !(frame->seconds > 0))
+        return tier;
+    float target = OR_DEFAULT(desc->target_seconds, 1.0F / 60);
+    float frames = fminf(frame->seconds / target, 3);
+    governor->lateness_ = fminf(fmaxf(governor->lateness_ + frames - 1.05F, 0), 10);
+    governor->held_seconds_ += frames * target;
+    bool steady = governor->lateness_<2, busy = frame->busy_seconds> 0.8F * target;
+    bool down = governor->lateness_ >= 10 && tier > 0;
+    if (down ||
+        (steady && !busy && tier < cap && governor->held_seconds_ >= (float)(4 << failures))) {
+        tier = down ? tier - 1 : tier + 1;
+        failures += down && governor->on_trial_ && failures < 6;
+        ug_governor moved = {top - tier, failures, !down, 0, 0};
+        *governor = moved;
+    } else if (steady && governor->on_trial_ && governor->held_seconds_ >= 60) {
+        governor->on_trial_ = governor->failures_ = 0;
+    }
+    return tier;
+}
+
+uint32_t ug_tier_at_distance(const ug_governor_desc *desc, uint32_t tier, float distance,
+                             uint8_t *band) {
+    if (!desc || !band)
+        return 0;
+    float margin = OR_DEFAULT(desc->distance_margin, 0.1F), edge = 0;
+    uint8_t passed = 0;
+    for (; passed < sizeof desc->distances / sizeof *desc->distances; passed++) {
+        edge = OR_DEFAULT(desc->distances[passed], passed ? 2 * edge : 25);
+        if (!(distance > edge * (passed < *band ? 1 - margin : 1 + margin)))
+            break;
+    }
+    *band = passed;
+    return tier > passed ? tier - passed : 0;
 }

@@ -80,12 +80,9 @@ typedef enum ug_target {
 typedef enum ug_domain { UG_DOMAIN_SURFACE, UG_DOMAIN_UI, UG_DOMAIN_POST } ug_domain;
 
 typedef struct ug_pack {
-    uint32_t format;
-    uint32_t material_count;
+    uint32_t format, material_count;
     const uint8_t *bytes_;
-    struct {
-        uint32_t offset, count, stride;
-    } tables_[24];
+    uint32_t offsets_[24], counts_[24], strides_[24];
 } ug_pack;
 
 /* Keeps a pointer to its ug_pack, which must stay where it is. */
@@ -103,7 +100,7 @@ typedef struct ug_material {
     uint32_t
         parameter_size; /* Bytes, a multiple of 16. A preshader's results follow the members. */
     const ug_pack *pack_;
-    uint32_t first_[9], step_count_, defaults_, constant_count_;
+    uint32_t first_[10], step_count_, defaults_, constant_count_;
 } ug_material;
 
 /* Checks the checksum and every offset, so that no later call can read out of bounds. The bytes
@@ -182,8 +179,7 @@ typedef struct ug_shader {
 } ug_shader;
 
 typedef struct ug_variant {
-    const char *tier;
-    const char *pass;
+    const char *tier, *pass;
     uint32_t index, tier_index, pass_index;
     uint32_t options;      /* Bit i: option i is on. */
     uint32_t options_read; /* Bit i: option i matters here. It serves either value of the rest. */
@@ -214,8 +210,7 @@ ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug
 /* What one term costs in a variant. The rows "shared" (work that several terms need) and "base"
  * (work outside any term) have "" for a form. The rows add up to the variant's cost. */
 typedef struct ug_term_cost {
-    const char *name;
-    const char *form;
+    const char *name, *form;
     uint32_t instructions, vertex_instructions;
 } ug_term_cost;
 
@@ -226,24 +221,12 @@ ug_result ug_variant_term(const ug_material *material, const ug_variant *variant
 
 /* Every component takes 4 bytes; a bool is an int that is 0 or 1. Matrices are column-major, with
  * each column 16 bytes after the last. */
-typedef enum ug_type {
-    UG_TYPE_FLOAT,
-    UG_TYPE_VEC2,
-    UG_TYPE_VEC3,
-    UG_TYPE_VEC4,
-    UG_TYPE_INT,
-    UG_TYPE_IVEC2,
-    UG_TYPE_IVEC3,
-    UG_TYPE_IVEC4,
-    UG_TYPE_BOOL,
-    UG_TYPE_BVEC2,
-    UG_TYPE_BVEC3,
-    UG_TYPE_BVEC4,
-    UG_TYPE_MAT2,
-    UG_TYPE_MAT3,
-    UG_TYPE_MAT4,
-    UG_TYPE_COUNT
-} ug_type;
+typedef enum ug_type { /* clang-format off */
+    UG_TYPE_FLOAT, UG_TYPE_VEC2, UG_TYPE_VEC3, UG_TYPE_VEC4,
+    UG_TYPE_INT, UG_TYPE_IVEC2, UG_TYPE_IVEC3, UG_TYPE_IVEC4,
+    UG_TYPE_BOOL, UG_TYPE_BVEC2, UG_TYPE_BVEC3, UG_TYPE_BVEC4,
+    UG_TYPE_MAT2, UG_TYPE_MAT3, UG_TYPE_MAT4, UG_TYPE_COUNT
+} ug_type; /* clang-format on */
 
 /* Where a block or texture binds. */
 typedef struct ug_binding {
@@ -315,13 +298,10 @@ ug_result ug_parameters_finish(ug_parameters *parameters);
 
 /* ---- Textures ------------------------------------------------------------------------------- */
 
-typedef enum ug_texture_kind {
-    UG_TEXTURE_2D,
-    UG_TEXTURE_CUBE,
-    UG_TEXTURE_ARRAY,
-    UG_TEXTURE_3D,
-    UG_TEXTURE_SHADOW /* 2D depth, with a comparison sampler. */
-} ug_texture_kind;
+/* A shadow texture is 2D depth, with a comparison sampler. */
+typedef enum ug_texture_kind { /* clang-format off */
+    UG_TEXTURE_2D, UG_TEXTURE_CUBE, UG_TEXTURE_ARRAY, UG_TEXTURE_3D, UG_TEXTURE_SHADOW
+} ug_texture_kind; /* clang-format on */
 
 /* Shaders do not decode: an sRGB texture needs an sRGB format. */
 typedef enum ug_space { UG_SPACE_SRGB, UG_SPACE_LINEAR, UG_SPACE_NORMAL } ug_space;
@@ -368,6 +348,40 @@ ug_result ug_material_find_texture(const ug_material *material, const char *name
 ug_result ug_material_image(const ug_material *material, uint32_t texture, uint32_t face,
                             uint32_t mip, ug_image *image);
 
+/* ---- The tier governor ---------------------------------------------------------------------- */
+
+/* Tiers are numbers here, from 0 for the lowest. A field that is 0 takes its default. */
+typedef struct ug_governor_desc {
+    uint32_t tier_count;                  /* Default: 3. */
+    float target_seconds;                 /* Of a frame. Default: 1/60. */
+    uint32_t battery_tiers, menu_tiers;   /* How many are usable. Default: all but the highest. */
+    uint32_t idle_tiers, unfocused_tiers; /* The same. Default: 1. */
+    float distances[7];    /* An object loses a tier past each. Default: 25, or twice the last. */
+    float distance_margin; /* The share by which it must pass one, either way. Default: 0.1. */
+} ug_governor_desc;
+
+typedef struct ug_governor_frame {
+    float seconds;      /* Since the frame before, with any wait for vsync. */
+    float busy_seconds; /* Optional: the GPU's time. Above 80% of the target, no tier is gained. */
+    bool on_battery, in_menu;
+    bool idle, unfocused; /* Such frames are not judged, so the engine may slow them at will. */
+} ug_governor_frame;
+
+/* Zero is a new governor, on the highest tier. */
+typedef struct ug_governor {
+    uint32_t lost_, failures_, on_trial_;
+    float lateness_, held_seconds_;
+} ug_governor;
+
+/* Call it once a frame for the tier to draw. It steps down after a run of late frames, and later
+ * tries the tier above, waiting twice as long after each try that fails. Null gives tier 0. */
+uint32_t ug_governor_update(ug_governor *governor, const ug_governor_desc *desc,
+                            const ug_governor_frame *frame);
+
+/* Lowers `tier` for one object. The object keeps `band`, which starts at 0, between calls. */
+uint32_t ug_tier_at_distance(const ug_governor_desc *desc, uint32_t tier, float distance,
+                             uint8_t *band);
+
 /* ---- Private: what underglow.c shares with the compiler ------------------------------------- */
 
 /* clang-format off */
@@ -376,7 +390,6 @@ typedef enum ug_step_op {
     UG_STEP_MIN, UG_STEP_MAX, UG_STEP_FLOOR, UG_STEP_SQRT, UG_STEP_POW, UG_STEP_EXP2, UG_STEP_LOG2,
     UG_STEP_SIN, UG_STEP_COS, UG_STEP_LESS, UG_STEP_SELECT
 } ug_step_op;
-/* clang-format on */
 
 /* An operand is a place plus the byte offset of a word within that place. */
 typedef enum ug_step_place { UG_IN_REGISTER, UG_IN_BLOCK, UG_IN_CONSTANT } ug_step_place;
@@ -387,8 +400,7 @@ typedef struct ug_preshader_step {
     uint32_t destination, a, b, c;
 } ug_preshader_step;
 
-void ug_run_step_(const ug_preshader_step *step, void *registers, void *block,
-                  const void *constants);
+void ug_run_step_(const ug_preshader_step *step, void *scratch, void *block, const void *constants);
 
 #ifdef UG_PACK_LAYOUT
 #define UG_MAGIC "UGPK"
@@ -396,11 +408,10 @@ void ug_run_step_(const ug_preshader_step *step, void *registers, void *block,
 enum { UG_UNIT = 16, UG_FORMAT_AT = 4, UG_SIZE_AT = 8, UG_CHECKSUM_AT = 12 };
 enum { UG_COUNT_AT = 4, UG_STRIDE_AT = 8 };
 
-/* One chunk each. A material owns a run of rows in each table before UG_MATERIALS. */
-/* clang-format off */
+/* One chunk each. A material has a run of rows in each before UG_MATERIALS. */
 typedef enum ug_table {
     UG_TIERS, UG_PASSES, UG_OPTIONS, UG_TAGS, UG_BLOCKS, UG_TEXTURES, UG_ATTRIBUTES, UG_VARIANTS,
-    UG_STEPS, UG_MATERIALS, UG_MEMBERS, UG_TERMS, UG_BLOBS, UG_STRINGS, UG_DATA, UG_TABLE_COUNT
+    UG_STEPS, UG_MEMBERS, UG_MATERIALS, UG_TERMS, UG_BLOBS, UG_STRINGS, UG_DATA, UG_TABLE_COUNT
 } ug_table;
 /* clang-format on */
 
@@ -419,9 +430,8 @@ typedef struct ug_table_layout {
 extern const ug_table_layout ug_layout_[UG_TABLE_COUNT];
 uint32_t ug_stride_(ug_table table);
 uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
-ug_result ug_row_(const ug_material *material, ug_table table, uint32_t index, void *row,
-                  size_t size);
-const uint8_t *ug_constants_(const ug_material *material);
+ug_result ug_row_(const ug_material *m, ug_table table, uint32_t index, void *row, size_t size);
+const uint8_t *ug_blob_(const ug_pack *pack, uint32_t index);
 #endif
 
 #ifdef __cplusplus

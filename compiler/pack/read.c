@@ -66,9 +66,11 @@ static ug_preshader read_preshader(ug_arena *arena, const ug_material *material)
     ug_preshader_step step;
     for (uint32_t i = 0; ug_row_(material, UG_STEPS, i, &step, sizeof step) == UG_OK; i++)
         UG_PUSH(arena, &out.steps, step);
+    const uint8_t *constants =
+        ug_blob_(material->pack_, material->defaults_) + material->parameter_size;
     for (size_t i = 0; i < material->constant_count_; i++) {
         float constant;
-        memcpy(&constant, ug_constants_(material) + i * sizeof constant, sizeof constant);
+        memcpy(&constant, constants + i * sizeof constant, sizeof constant);
         UG_PUSH(arena, &out.constants, constant);
     }
     return out;

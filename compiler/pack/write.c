@@ -171,6 +171,8 @@ static void add_material(writer *w, const ug_compiled *material) {
         row.defaults_ = add_content(w, (ug_bytes){defaults, size});
         row.parameter_block = material->parameter_block;
         row.parameter_count = material->blocks.items[row.parameter_block].block.member_count;
+        for (uint32_t i = 0; i < row.parameter_block; i++)
+            row.first_[UG_MEMBERS] += material->blocks.items[i].block.member_count;
     }
     add_row(w, UG_MATERIALS, &row);
 

@@ -103,9 +103,9 @@ static void records_have_the_documented_strides(void **state) {
     static const struct {
         const char *tag;
         uint32_t stride;
-    } chunks[] = {{"TIER", 56}, {"PASS", 4},  {"OPTN", 4},   {"TAGS", 20}, {"BLCK", 32},
-                  {"TEXR", 84}, {"ATTR", 28}, {"VARI", 124}, {"STEP", 20}, {"MATL", 136},
-                  {"MEMB", 36}, {"TERM", 16}, {"BLOB", 8},   {"STRS", 1},  {"DATA", 1}};
+    } chunks[] = {{"TIER", 56},  {"PASS", 4},  {"OPTN", 4},   {"TAGS", 20}, {"BLCK", 32},
+                  {"TEXR", 84},  {"ATTR", 28}, {"VARI", 124}, {"STEP", 20}, {"MEMB", 36},
+                  {"MATL", 140}, {"TERM", 16}, {"BLOB", 8},   {"STRS", 1},  {"DATA", 1}};
     ug_bytes pack = sample_pack(*state);
     assert_memory_equal(pack.data, "UGPK\1\0\0\0", 8);
     size_t at = 16;

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Runs the runtime's tests as 32-bit Linux programs, and as 64-bit Windows programs under wine.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+work=$PWD/build/portable
+sources=(runtime/underglow.c compiler/pack/{read,write}.c compiler/support/{arena,buffer,set}.c)
+flags=(-std=c11 -O1 -I. -Itests/runtime '-DFIXTURES="tests/fixtures"')
+export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
+# check NAME LAUNCHER COMPILER...
+check() {
+    local name=$1 launcher=$2 source test objects=()
+    shift 2
+    mkdir -p "$work/$name"
+    for source in "${sources[@]}"; do
+        objects+=("$work/$name/$(basename "$source" .c).o")
+        "$@" "${flags[@]}" -Wall -Wextra -Wconversion -Werror -c "$source" -o "${objects[-1]}"
+    done
+    for test in runtime governor pack fixture; do
+        "$@" "${flags[@]}" "tests/unit/$test.c" "${objects[@]}" -lm \
+            -o "$work/$name/$test.exe"
+        printf '%s, %s: ' "$name" "$test"
+        "$launcher" "$work/$name/$test.exe"
+    done
+}
+
+check 32-bit env gcc -m32
+check windows wine x86_64-w64-mingw32-gcc
