@@ -1,5 +1,5 @@
-/* runtime PACK: times the runtime on a pack, and prints JSON. Each figure is the median of 15 rounds,
- * in CPU time. */
+/* runtime PACK: times the runtime on a pack, and prints JSON. Each figure is the median of 15
+ * rounds, in CPU time. */
 #include "runtime/underglow.h"
 
 #include <stdio.h>

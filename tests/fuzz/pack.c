@@ -98,7 +98,8 @@ static void use_material(const ug_material *m) {
     for (uint32_t i = 0; below(i, m->attribute_count, ug_material_attribute(m, i, &attribute)); i++)
         touch_names(attribute.name, attribute.semantic);
     for (uint32_t i = 0; below(i, m->block_count, ug_material_block(m, i, &block)); i++)
-        for (uint32_t j = 0; below(j, block.member_count, ug_material_member(m, i, j, &member)); j++)
+        for (uint32_t j = 0; below(j, block.member_count, ug_material_member(m, i, j, &member));
+             j++)
             touch_names(block.identifier, member.identifier);
     for (uint32_t i = 0; i <= m->variant_count; i++)
         for (ug_target target = UG_TARGET_NONE; target < UG_TARGET_COUNT; target++)
@@ -114,7 +115,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     touch_names(ug_result_text(result), "");
     if (result != UG_OK)
         return 0;
-    for (uint32_t i = 0; below(i, pack.material_count, ug_pack_material(&pack, i, &material)); i++) {
+    for (uint32_t i = 0; below(i, pack.material_count, ug_pack_material(&pack, i, &material));
+         i++) {
         require(ug_pack_find(&pack, material.name, &material) == UG_OK);
         use_material(&material);
     }

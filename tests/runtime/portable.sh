@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$PWD/build/portable
-sources=(runtime/underglow.c compiler/pack/{read,write}.c compiler/support/{arena,buffer,set}.c)
-flags=(-std=c11 -O1 -I. -Itests/runtime '-DFIXTURES="tests/fixtures"')
+sources=(runtime/underglow.c compiler/pack/{read,write}.c compiler/support/{arena,buffer,set,thread}.c)
+flags=(-std=gnu11 -O1 -I. -Itests/runtime '-DFIXTURES="tests/fixtures"')
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 # check NAME LAUNCHER COMPILER...

@@ -132,7 +132,8 @@ static void the_target_can_be_chosen(void **state) {
 static void the_lowest_cap_that_applies_wins(void **state) {
     (void)state;
     ug_governor_desc plain = {0}, single = {.tier_count = 1};
-    ug_governor_desc own = {5, 0, .battery_tiers = 2, .menu_tiers = 9, .idle_tiers = 3, .unfocused_tiers = 4};
+    ug_governor_desc own = {
+        5, 0, .battery_tiers = 2, .menu_tiers = 9, .idle_tiers = 3, .unfocused_tiers = 4};
     assert_int_equal(TIER(plain, .on_battery = true), 1);
     assert_int_equal(TIER(plain, .in_menu = true), 1);
     assert_int_equal(TIER(plain, .idle = true), 0);
@@ -166,7 +167,7 @@ static void distance_costs_tiers_and_an_edge_does_not_flicker(void **state) {
     static const struct {
         float distance;
         uint32_t tier;
-    } walk[] = {{0, 2},  {27, 2}, {28, 1}, {23, 1},  {27, 1},       {22, 2},
+    } walk[] = {{0, 2},  {27, 2}, {28, 1}, {23, 1},   {27, 1},       {22, 2},
                 {56, 0}, {46, 0}, {44, 1}, {1e9F, 0}, {INFINITY, 0}, {NAN, 2}};
     ug_governor_desc plain = {0}, own = {.distances = {10, 100}, .distance_margin = 0.5F};
     uint8_t band = 0;

@@ -1,5 +1,4 @@
 #define UG_PACK_LAYOUT
-#include "compiler/pack/reflection.h"
 #include "tests/unit/sample_material.h"
 
 #include <stdlib.h>
@@ -45,7 +44,6 @@ static void reading_gives_back_what_was_written(void **state) {
     assert_int_equal(ug_read_pack(*state, ug_write_pack(*state, &in, 1), &list), UG_OK);
     assert_int_equal(list.count, 1);
     const ug_compiled *out = list.items;
-    assert_string_equal(ug_reflection_json(*state, out), ug_reflection_json(*state, &in));
     assert_same_bytes(out->defaults, in.defaults);
     assert_same_bytes(out->textures.items[1].pixels, in.textures.items[1].pixels);
     for (uint32_t i = 0; i < in.variants.count; i++) {

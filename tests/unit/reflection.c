@@ -76,6 +76,16 @@ static void the_text_ends_in_a_newline(void **state) {
     assert_string_equal(text + strlen(text) - 2, "}\n");
 }
 
+static void a_pack_keeps_all_that_is_reflected(void **state) {
+    ug_compiled in = sample_material(*state, "hero");
+    UG_PUSH(*state, &in.preshader.steps, (ug_preshader_step){0});
+    ug_compiled_list out = {0};
+    assert_int_equal(ug_read_pack(*state, ug_write_pack(*state, &in, 1), &out), UG_OK);
+    assert_string_equal(ug_reflection_json(*state, out.items), ug_reflection_json(*state, &in));
+    assert_non_null(strstr(ug_reflection_json(*state, &in), "\"preshader\":\ttrue"));
+    expect(*state, "preshader", "false");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(describes_the_material),
@@ -84,6 +94,7 @@ int main(void) {
         cmocka_unit_test(describes_textures_and_escapes_their_files),
         cmocka_unit_test(a_variant_names_its_files_and_what_it_reads),
         cmocka_unit_test(the_text_ends_in_a_newline),
+        cmocka_unit_test(a_pack_keeps_all_that_is_reflected),
     };
     return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

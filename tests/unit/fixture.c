@@ -1,0 +1,110 @@
+/* Every release must read the pack of format 1. The expected values are those of its sources, in
+ * tests/fixtures/format1. */
+#include "compiler/pack/pack.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define assert_ok(call) assert_int_equal(call, UG_OK)
+
+static _Alignas(16) char bytes[1 << 17];
+static size_t size;
+static ug_pack pack;
+static ug_material lantern;
+
+static int open_fixture(void **state) {
+    (void)state;
+    FILE *file = fopen(FIXTURES "/format1.ugpack", "rb");
+    if (!file)
+        return 1;
+    size = fread(bytes, 1, sizeof bytes, file);
+    return fclose(file) || ug_pack_open(&pack, bytes, size) ||
+           ug_pack_find(&pack, "lantern", &lantern);
+}
+
+static void describes_its_materials(void **state) {
+    (void)state;
+    ug_arena arena = {0};
+    ug_compiled_list list = {0};
+    assert_int_equal(pack.format, 1);
+    assert_ok(ug_read_pack(&arena, (ug_bytes){bytes, size}, &list));
+    assert_int_equal(list.count, 2);
+    const ug_compiled *m = &list.items[0], *panel = &list.items[1];
+    assert_string_equal(m->class_name, "prop");
+    assert_true(m->tiers.items[0].absent && m->tiers.items[1].budget.instructions == 400);
+    assert_int_equal(m->tiers.items[1].budget.samples, UG_UNLIMITED);
+    assert_string_equal(m->passes.items[2], "shadow");
+    assert_true(m->tags.items[0].type == UG_TAG_BOOLEAN && m->tags.items[1].number == 1.5);
+    assert_string_equal(m->tags.items[2].string, "glass");
+    assert_string_equal(m->attributes.items[0].name, "position");
+    assert_int_equal(m->textures.items[0].texture.wrap, UG_WRAP_MIRROR);
+    assert_true(panel->domain == UG_DOMAIN_UI &&
+                panel->variants.items[0].state.blend == UG_BLEND_ALPHA);
+    for (uint32_t i = 0; i < m->variants.count; i++) {
+        const ug_compiled_variant *variant = &m->variants.items[i];
+        uint32_t sum = 0;
+        for (uint32_t j = 0; j < variant->terms.count; j++)
+            sum += variant->terms.items[j].instructions;
+        assert_int_equal(sum, variant->cost.instructions);
+    }
+    ug_arena_free(&arena);
+}
+
+static void has_code_for_every_target(void **state) {
+    (void)state;
+    static const char *const marks[] = {NULL,        NULL,   "#version 330", "#version 300 es",
+                                        "SV_Target", "metal"};
+    for (ug_target target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
+        ug_variant lit;
+        ug_variant_desc desc = {.options = (const char *[]){"lit", NULL}, .target = target};
+        assert_ok(ug_material_variant(&lantern, &desc, &lit));
+        assert_true(lit.cost.samples == 3 && lit.state.cull == UG_CULL_NONE && lit.vertex.size);
+        if (marks[target])
+            assert_non_null(strstr(lit.fragment.code, marks[target]));
+        else
+            assert_memory_equal(lit.fragment.code, "\x03\x02\x23\x07", 4);
+    }
+}
+
+static void has_its_parameters(void **state) {
+    (void)state;
+    static const float defaults[] = {1, 0.5F, 0.25F, 2, 1, 2, 0, 0, 3, 4, 0, 0, 0, 1, 0, 0, -1, 0};
+    float block[64];
+    ug_parameters parameters;
+    assert_int_equal(lantern.parameter_count, 5);
+    assert_ok(ug_parameters_begin(&parameters, &lantern, block, sizeof block));
+    for (size_t i = 0; i < UG_COUNT(defaults); i++)
+        assert_true(block[i] == defaults[i]);
+    assert_ok(ug_parameters_set(&parameters, "gain", &(float){9}, 1));
+    assert_ok(ug_parameters_finish(&parameters));
+    assert_true(block[3] == 4);
+}
+
+/* As half floats, the sky's 0.5, 1 and 2, and the 0.25 at which the ramp starts. */
+static void has_its_baked_images(void **state) {
+    (void)state;
+    uint32_t index;
+    ug_image image;
+    assert_ok(ug_material_find_texture(&lantern, "sky", &index));
+    for (uint32_t i = 0; i < 6 * 4; i++) {
+        assert_ok(ug_material_image(&lantern, index, i % 6, i / 6, &image));
+        assert_int_equal(image.width, 8 >> i / 6);
+        assert_memory_equal((const char *)image.pixels + image.size - 8, "\0\x38\0\x3c\0\x40", 6);
+    }
+    assert_ok(ug_material_find_texture(&lantern, "#ramps", &index));
+    assert_ok(ug_material_image(&lantern, index, 0, 0, &image));
+    assert_memory_equal(image.pixels, "\0\x34", 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(describes_its_materials),
+        cmocka_unit_test(has_code_for_every_target),
+        cmocka_unit_test(has_its_parameters),
+        cmocka_unit_test(has_its_baked_images),
+    };
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
+}
