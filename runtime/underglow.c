@@ -582,7 +582,7 @@ static void store(uint8_t *to, ug_type type, double value) {
     float real = (float)value;
     int32_t integer = value != 0;
     if (type < UG_TYPE_BOOL)
-        integer = !isnan(value) ? (int32_t)fmin(fmax(value, INT32_MIN), INT32_MAX) : 0;
+        integer = !isnan(real) ? (int32_t)fmin(fmax(value, INT32_MIN), INT32_MAX) : 0;
     memcpy(to, is_integer(type) ? (void *)&integer : (void *)&real, 4);
 }
 
@@ -739,12 +739,12 @@ uint32_t ug_tier_at_distance(const ug_governor_desc *desc, uint32_t tier, float 
     if (!desc || !band)
         return 0;
     float margin = OR_DEFAULT(desc->distance_margin, 0.1F), edge = 0;
-    uint8_t passed = 0;
+    uint32_t passed = 0;
     for (; passed < sizeof desc->distances / sizeof *desc->distances; passed++) {
         edge = OR_DEFAULT(desc->distances[passed], passed ? 2 * edge : 25);
         if (!(distance > edge * (passed < *band ? 1 - margin : 1 + margin)))
             break;
     }
-    *band = passed;
+    *band = (uint8_t)passed;
     return tier > passed ? tier - passed : 0;
 }
