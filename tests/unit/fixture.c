@@ -69,7 +69,7 @@ static void has_code_for_every_target(void **state) {
     }
 }
 
-static void has_its_parameters(void **state) {
+static void has_its_parameters_and_preshader(void **state) {
     (void)state;
     static const float defaults[] = {1, 0.5F, 0.25F, 2, 1, 2, 0, 0, 3, 4, 0, 0, 0, 1, 0, 0, -1, 0};
     float block[64];
@@ -81,6 +81,8 @@ static void has_its_parameters(void **state) {
     assert_ok(ug_parameters_set(&parameters, "gain", &(float){9}, 1));
     assert_ok(ug_parameters_finish(&parameters));
     assert_true(block[3] == 4);
+    /* The first vec3 after the members is the preshader's tint * exp2(gain) + weights[2].x. */
+    assert_true(block[24] == 19 && block[25] == 11 && block[26] == 7);
 }
 
 /* As half floats, the sky's 0.5, 1 and 2, and the 0.25 at which the ramp starts. */
@@ -103,7 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(describes_its_materials),
         cmocka_unit_test(has_code_for_every_target),
-        cmocka_unit_test(has_its_parameters),
+        cmocka_unit_test(has_its_parameters_and_preshader),
         cmocka_unit_test(has_its_baked_images),
     };
     return cmocka_run_group_tests(tests, open_fixture, NULL);
