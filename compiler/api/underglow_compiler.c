@@ -43,6 +43,7 @@ static const char *make_pack(request *call) {
     ug_compile_options options = {.project = desc->project,
                                   .targets = desc->targets,
                                   .validate = desc->validate,
+                                  .preshader = desc->preshader,
                                   .jobs = call->jobs};
     for (size_t i = 0; desc->tiers && desc->tiers[i]; i++)
         UG_PUSH(&call->out->arena, &options.tiers, desc->tiers[i]);
