@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 export PROGRAM=$program
-export FOLDER='my #1 $5 100% é:x'
+export FOLDER="my #1 \$5 100% é:x"
 
 # Prints whether the tool ran the program.
 runs() {

@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cli/common.sh"
 
-art='art #1 $5 100%'
+art="art #1 \$5 100%"
 
 logged() { "$@" >"$stdout" 2>"$stderr" || fail "failed: $*"; }
 

@@ -10,7 +10,7 @@ logged cpack --config "$(dirname "$program")/CPackConfig.cmake" -B "$scratch/pac
 logged tar -xf "$scratch"/packages/*.tar.gz -C "$prefix" --strip-components 1
 
 # With these, CMake finds no library and no package but those under the prefix.
-bare=(-DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}=ONLY
+bare=(-DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,LIBRARY,INCLUDE}"=ONLY"
     -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS="${flags[*]}" --no-warn-unused-cli)
 
 test_a_project_builds_with_make() { check_project -G 'Unix Makefiles' "${bare[@]}"; }
