@@ -18,7 +18,7 @@ void ug_rewrite_set(const ug_rewrite *rewrite, ug_ref ref, ug_ref copy) {
 static bool await_operands(ug_rewrite *rewrite, const ug_ref *operands, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (!ug_copy_of(rewrite->from, operands[i])) {
-            UG_PUSH(rewrite->from->arena, &rewrite->stack, operands[i]);
+            UG_PUSH(rewrite->to->arena, &rewrite->stack, operands[i]);
             return true;
         }
     }
