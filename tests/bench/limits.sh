@@ -61,4 +61,4 @@ for shape in $chain_shapes; do
         "$(awk "BEGIN { print $seconds / $short }")" "$megabytes"
     verdict "$status == 0 && $seconds < 20 * $short"
 done
-exit "$missed"
+((missed == 0))
