@@ -1,0 +1,279 @@
+/* GLSL on OpenGL 3.3 core or, with EMBEDDED, ESSL on OpenGL ES 3, through EGL and with no window.
+ * UNDERGLOW_GL_VENDOR picks the first EGL device whose vendor contains it, such as "NVIDIA". */
+#include <epoxy/egl.h>
+#include <epoxy/gl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/ir/types.h"
+#include "compiler/support/set.h"
+#include "tests/conformance/host.h"
+
+#ifndef EMBEDDED
+#define EMBEDDED 0
+#endif
+
+static EGLDisplay display;
+static ug_arena arena;
+static ug_set sources;            /* Of each pair of shaders that has been linked. */
+static UG_ARRAY(GLuint) programs; /* In the same order. */
+static char message[4096];
+
+static bool make_context(void) {
+    const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    const EGLint embedded[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    if (!eglInitialize(display, NULL, NULL) ||
+        !eglBindAPI(EMBEDDED ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
+        return false;
+    EGLContext context =
+        eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, EMBEDDED ? embedded : core);
+    return context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+
+static void release_context(void) {
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglTerminate(display);
+}
+
+static bool open_device(const char *vendor) {
+    EGLDeviceEXT devices[16];
+    EGLint count = 0;
+    eglQueryDevicesEXT(UG_COUNT(devices), devices, &count);
+    for (EGLint i = 0; i < count; i++) {
+        display = eglGetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
+        if (make_context() && strstr((const char *)glGetString(GL_VENDOR), vendor))
+            return true;
+        release_context();
+    }
+    return false;
+}
+
+static const char *open_host(void) {
+    const char *vendor = getenv("UNDERGLOW_GL_VENDOR");
+    if (vendor && !open_device(vendor))
+        return "no EGL device has the vendor that UNDERGLOW_GL_VENDOR names";
+    if (!vendor) {
+        display = eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+        if (!make_context())
+            return "EGL cannot make a surfaceless context: is Mesa installed?";
+    }
+    printf("%s, %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    if (!EMBEDDED)
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    sources = (ug_set){.arena = &arena};
+    return NULL;
+}
+
+static void close_host(void) {
+    release_context();
+    eglReleaseThread();
+    ug_arena_free(&arena);
+}
+
+static bool attach(GLuint program, GLenum stage, const char *text) {
+    if (!text)
+        return true;
+    GLuint shader = glCreateShader(stage);
+    GLint compiled;
+    glShaderSource(shader, 1, &text, NULL);
+    glCompileShader(shader);
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof message, NULL, message);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+/* 0 if it fails, and then `message` has the driver's log. */
+static GLuint link_program(const ug_variant *variant) {
+    const char *vertex = variant->vertex.code;
+    const char *fragment = variant->fragment.code;
+    const char *pair = ug_format_string(&arena, "%s%s", vertex, fragment ? fragment : "");
+    int known = ug_set_find(&sources, pair, strlen(pair));
+    if (known >= 0)
+        return programs.items[known];
+    GLuint program = glCreateProgram();
+    if (!attach(program, GL_VERTEX_SHADER, vertex) ||
+        !attach(program, GL_FRAGMENT_SHADER, fragment))
+        return 0;
+    GLint linked;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof message, NULL, message);
+    if (!linked)
+        return 0;
+    ug_set_add(&sources, pair, strlen(pair));
+    UG_PUSH(&arena, &programs, program);
+    return program;
+}
+
+static void upload_mip(GLenum target, bool is_shadow, const host_texture *texels, GLint mip) {
+    GLsizei width = texels->width >> mip ? texels->width >> mip : 1;
+    GLsizei height = texels->height >> mip ? texels->height >> mip : 1;
+    GLsizei depth = target == GL_TEXTURE_3D ? texels->depth >> mip : texels->depth;
+    const float *pixels = texels->mips[mip];
+    if (is_shadow) {
+        float *depths = UG_NEW(&arena, float, width *height);
+        for (GLsizei i = 0; i < width * height; i++)
+            depths[i] = pixels[i * 4];
+        glTexImage2D(target, mip, GL_DEPTH_COMPONENT32F, width, height, 0, GL_DEPTH_COMPONENT,
+                     GL_FLOAT, depths);
+    } else if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY) {
+        glTexImage3D(target, mip, GL_RGBA32F, width, height, depth ? depth : 1, 0, GL_RGBA,
+                     GL_FLOAT, pixels);
+    } else {
+        GLenum first = target == GL_TEXTURE_2D ? target : GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+        for (GLsizei face = 0; face < depth; face++)
+            glTexImage2D(first + face, mip, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT,
+                         pixels + face * width * height * 4);
+    }
+}
+
+static void bind_texture(GLuint program, const ug_texture *texture, const host_texture *texels,
+                         GLuint name) {
+    static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY,
+                                     GL_TEXTURE_3D, GL_TEXTURE_2D};
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    GLenum target = targets[texture->kind];
+    bool is_shadow = texture->kind == UG_TEXTURE_SHADOW;
+    bool is_linear = texture->filter == UG_FILTER_LINEAR;
+    glActiveTexture(GL_TEXTURE0 + texture->binding.slot);
+    glBindTexture(target, name);
+    for (GLint mip = 0; mip < (GLint)texels->mip_count; mip++)
+        upload_mip(target, is_shadow, texels, mip);
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, (GLint)texels->mip_count - 1);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, is_linear ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
+                    is_linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wraps[texture->wrap]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wraps[texture->wrap]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_R, wraps[texture->wrap]);
+    glTexParameteri(target, GL_TEXTURE_COMPARE_MODE,
+                    is_shadow ? GL_COMPARE_REF_TO_TEXTURE : GL_NONE);
+    glUniform1i(glGetUniformLocation(program, texture->identifier), (GLint)texture->binding.slot);
+}
+
+static void bind_block(GLuint program, const ug_block *block, const void *bytes, GLuint buffer) {
+    GLuint index = glGetUniformBlockIndex(program, block->identifier);
+    if (index != GL_INVALID_INDEX)
+        glUniformBlockBinding(program, index, block->binding.slot);
+    glBindBufferBase(GL_UNIFORM_BUFFER, block->binding.slot, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, block->size, bytes, GL_STATIC_DRAW);
+}
+
+static void bind_attribute(const host_draw *draw, const ug_attribute *attribute, const void *values,
+                           GLuint buffer) {
+    uint32_t count = attribute->per_instance ? draw->instance_count : draw->vertex_count;
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, count * 16, values, GL_STATIC_DRAW);
+    if (ug_scalar_of(attribute->type) == UG_TYPE_FLOAT)
+        glVertexAttribPointer(attribute->location, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    else
+        glVertexAttribIPointer(attribute->location, 4, GL_INT, 0, NULL);
+    glVertexAttribDivisor(attribute->location, attribute->per_instance);
+    glEnableVertexAttribArray(attribute->location);
+}
+
+static void enable(GLenum capability, bool on) {
+    (on ? glEnable : glDisable)(capability);
+}
+
+static void set_state(ug_state state, host_depth_test test) {
+    GLenum comparison = test == HOST_DEPTH_EQUAL ? GL_EQUAL : GL_LESS;
+    enable(GL_CULL_FACE, state.cull != UG_CULL_NONE);
+    glCullFace(state.cull == UG_CULL_FRONT ? GL_FRONT : GL_BACK);
+    enable(GL_BLEND, state.blend != UG_BLEND_OPAQUE);
+    glBlendFunc(state.blend == UG_BLEND_PREMULTIPLIED ? GL_ONE : GL_SRC_ALPHA,
+                state.blend == UG_BLEND_ADDITIVE ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+    /* With the test disabled, OpenGL would not write depth either. */
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(state.depth_test ? comparison : GL_ALWAYS);
+    glDepthMask(state.depth_write);
+    glColorMask(state.color_write, state.color_write, state.color_write, state.color_write);
+}
+
+static bool draw_one(const host_draw *draw) {
+    GLuint program = link_program(&draw->variant);
+    if (!program)
+        return false;
+    GLuint array, indices;
+    GLuint streams[HOST_MOST_BINDINGS], blocks[HOST_MOST_BINDINGS], textures[HOST_MOST_BINDINGS];
+    glGenVertexArrays(1, &array);
+    glGenBuffers(1, &indices);
+    glGenBuffers(HOST_MOST_BINDINGS, streams);
+    glGenBuffers(HOST_MOST_BINDINGS, blocks);
+    glGenTextures(HOST_MOST_BINDINGS, textures);
+    glUseProgram(program);
+    glBindVertexArray(array);
+    for (uint32_t i = 0; i < HOST_MOST_BINDINGS; i++) {
+        ug_attribute attribute;
+        ug_block block;
+        ug_texture texture;
+        if (draw->variant.attributes >> i & 1 &&
+            !ug_material_attribute(draw->material, i, &attribute))
+            bind_attribute(draw, &attribute, draw->attributes[i], streams[i]);
+        if (draw->variant.blocks >> i & 1 && !ug_material_block(draw->material, i, &block))
+            bind_block(program, &block, draw->blocks[i], blocks[i]);
+        if (draw->variant.textures >> i & 1 && !ug_material_texture(draw->material, i, &texture))
+            bind_texture(program, &texture, &draw->textures[i], textures[i]);
+    }
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, draw->index_count * 4, draw->indices, GL_STATIC_DRAW);
+    set_state(draw->variant.state, draw->depth_test);
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
+                            (GLsizei)draw->instance_count);
+    glDeleteVertexArrays(1, &array);
+    glDeleteBuffers(1, &indices);
+    glDeleteBuffers(HOST_MOST_BINDINGS, streams);
+    glDeleteBuffers(HOST_MOST_BINDINGS, blocks);
+    glDeleteTextures(HOST_MOST_BINDINGS, textures);
+    return true;
+}
+
+/* OpenGL ES reads depth back only through NV_read_depth, which Mesa and NVIDIA both have. */
+static void read_back(const host_target *target) {
+    GLsizei width = (GLsizei)target->width;
+    for (uint32_t row = 0; row < target->height; row++) {
+        GLint y = (GLint)(target->height - 1 - row);
+        glReadPixels(0, y, width, 1, GL_RGBA, GL_FLOAT, target->color + row * width * 4);
+        glReadPixels(0, y, width, 1, GL_DEPTH_COMPONENT, GL_FLOAT, target->depth + row * width);
+    }
+}
+
+static const char *draw_all(const host_draw *draws, uint32_t count, const host_target *target) {
+    static const GLenum formats[] = {GL_RGBA32F, GL_DEPTH_COMPONENT32F};
+    static const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    GLuint framebuffer, buffers[2];
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(2, buffers);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
+        glRenderbufferStorage(GL_RENDERBUFFER, formats[i], target->width, target->height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER, buffers[i]);
+    }
+    glViewport(0, 0, target->width, target->height);
+    set_state((ug_state){.color_write = true, .depth_write = true}, HOST_DEPTH_LESS);
+    glClearBufferfv(GL_COLOR, 0, target->clear);
+    glClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
+    bool drawn = true;
+    for (uint32_t i = 0; i < count && drawn; i++)
+        drawn = draw_one(&draws[i]);
+    read_back(target);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(2, buffers);
+    GLenum error = glGetError();
+    if (drawn && error)
+        snprintf(message, sizeof message, "OpenGL error 0x%x", error);
+    return drawn && !error ? NULL : message;
+}
+
+const host host_under_test = {
+    .name = EMBEDDED ? "gles" : "opengl",
+    .target = EMBEDDED ? UG_TARGET_ESSL : UG_TARGET_GLSL,
+    .first_row_is_bottom = true,
+    .open = open_host,
+    .draw = draw_all,
+    .close = close_host,
+};
