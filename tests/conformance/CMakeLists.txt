@@ -17,3 +17,19 @@ foreach(name opengl gles)
   target_link_libraries(conformance_${name} PRIVATE PkgConfig::epoxy)
 endforeach()
 target_compile_definitions(conformance_gles PRIVATE EMBEDDED=1)
+
+find_package(Vulkan REQUIRED)
+add_library(conformance_vulkan_draw STATIC hosts/vulkan_device.c hosts/vulkan_draw.c)
+target_link_libraries(conformance_vulkan_draw PUBLIC underglow_compiler Vulkan::Vulkan)
+conformance_host(vulkan hosts/vulkan.c)
+target_link_libraries(conformance_vulkan PRIVATE conformance_vulkan_draw)
+conformance_host(hlsl hosts/hlsl.c hosts/hlsl_compile.cpp)
+target_link_libraries(conformance_hlsl PRIVATE conformance_vulkan_draw glslang::SPIRV
+                      glslang::glslang glslang::glslang-default-resource-limits)
+
+find_program(CLANG_CXX clang++ REQUIRED)
+conformance_host(msl hosts/msl.c hosts/metal_compile.c hosts/metal_text.c)
+target_link_libraries(conformance_msl PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(conformance_msl PRIVATE METAL_COMPILER="${CLANG_CXX}"
+                           METAL_LIBRARY="${CMAKE_CURRENT_SOURCE_DIR}/hosts/metal"
+                           METAL_CACHE="${CMAKE_CURRENT_BINARY_DIR}/metal")

@@ -1,0 +1,34 @@
+#include "tests/conformance/hosts/hlsl_compile.h"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+const char *hlsl_compile(const char *text, bool is_vertex, ug_shader *shader) {
+    static const bool started = glslang::InitializeProcess();
+    static std::string log;
+    static std::vector<unsigned> words;
+    const EShLanguage stage = is_vertex ? EShLangVertex : EShLangFragment;
+    const auto rules = static_cast<EShMessages>(EShMsgReadHlsl | EShMsgHlslOffsets |
+                                                EShMsgSpvRules | EShMsgVulkanRules);
+    glslang::TShader source(stage);
+    glslang::TProgram program;
+    source.setStrings(&text, 1);
+    source.setEntryPoint(shader->entry_point);
+    source.setEnvInput(glslang::EShSourceHlsl, stage, glslang::EShClientVulkan, 100);
+    source.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+    source.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    program.addShader(&source);
+    if (!started || !source.parse(GetDefaultResources(), 100, false, rules) ||
+        !program.link(rules)) {
+        log = std::string(source.getInfoLog()) + program.getInfoLog();
+        return log.c_str();
+    }
+    words.clear();
+    glslang::SpvOptions options;
+    options.disableOptimizer = false; /* Textures as arguments are valid only once inlined. */
+    glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
+    shader->code = words.data();
+    shader->size = words.size() * sizeof words[0];
+    return nullptr;
+}

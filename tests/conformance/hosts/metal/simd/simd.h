@@ -1,0 +1,1 @@
+/* Emitted MSL includes this header, and needs nothing from it. */
