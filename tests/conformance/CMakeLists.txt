@@ -33,3 +33,7 @@ target_link_libraries(conformance_msl PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(conformance_msl PRIVATE METAL_COMPILER="${CLANG_CXX}"
                            METAL_LIBRARY="${CMAKE_CURRENT_SOURCE_DIR}/hosts/metal"
                            METAL_CACHE="${CMAKE_CURRENT_BINARY_DIR}/metal")
+
+add_executable(test_metal_text hosts/metal_text_test.c hosts/metal_text.c)
+target_link_libraries(test_metal_text PRIVATE underglow_compiler ${CMOCKA_LIBRARIES})
+add_test(NAME conformance/metal_text COMMAND test_metal_text)
