@@ -37,3 +37,7 @@ target_compile_definitions(conformance_msl PRIVATE METAL_COMPILER="${CLANG_CXX}"
 add_executable(test_metal_text hosts/metal_text_test.c hosts/metal_text.c)
 target_link_libraries(test_metal_text PRIVATE underglow_compiler ${CMOCKA_LIBRARIES})
 add_test(NAME conformance/metal_text COMMAND test_metal_text)
+
+# Lavapipe leaks as it unloads, and the other hosts already take the same tests under sanitizers.
+set_tests_properties(conformance/vulkan conformance/hlsl conformance/msl
+                     PROPERTIES LABELS unsanitized)
