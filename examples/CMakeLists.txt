@@ -1,3 +1,23 @@
 add_executable(counts hosts/counts.c)
 target_link_libraries(counts PRIVATE Underglow::runtime)
 underglow_strict(counts)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp cglm stb)
+pkg_check_modules(windows REQUIRED IMPORTED_TARGET sdl2 epoxy)
+find_package(Vulkan REQUIRED)
+
+add_library(host_common STATIC hosts/common/bindings.c hosts/common/model.c hosts/common/request.c
+                               hosts/common/surface.c)
+target_include_directories(host_common PUBLIC hosts)
+target_link_libraries(host_common PUBLIC Underglow::runtime PkgConfig::models)
+
+add_executable(viewer hosts/viewer/main.c hosts/viewer/renderer.c)
+target_link_libraries(viewer PRIVATE host_common PkgConfig::windows)
+
+add_executable(vulkan_host hosts/vulkan/device.c hosts/vulkan/main.c hosts/vulkan/pipeline.c)
+target_link_libraries(vulkan_host PRIVATE host_common Vulkan::Vulkan)
+
+foreach(target host_common viewer vulkan_host)
+  underglow_strict(${target})
+endforeach()

@@ -4,19 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *read_file(const char *path, size_t *size) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    /* A folder opens, but its first read fails. */
-    bool readable = fgetc(file) != EOF || !ferror(file);
-    long length = readable && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    void *bytes = length >= 0 && fseek(file, 0, SEEK_SET) == 0 ? malloc((size_t)length + 1) : NULL;
-    if (bytes)
-        *size = fread(bytes, 1, (size_t)length, file);
-    fclose(file);
-    return bytes;
-}
+#include "file.h"
 
 static void print_count(const char *metric, unsigned count, unsigned budget) {
     printf("  %s %u", metric, count);

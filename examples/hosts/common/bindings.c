@@ -1,0 +1,152 @@
+#include "bindings.h"
+
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+frame look_at(const model *subject, const camera *from, ug_target target) {
+    vec3 bounds[2], centre;
+    memcpy(bounds, subject->bounds, sizeof bounds);
+    glm_aabb_center(bounds, centre);
+    float radius = fmaxf(glm_aabb_radius(bounds), 1e-6F), distance = from->distance * radius;
+    frame made = {.resolution = {(float)from->width, (float)from->height},
+                  .time = from->time,
+                  .z_near = fmaxf(distance - 2 * radius, distance / 100),
+                  .z_far = distance + 2 * radius,
+                  .y_up = target == UG_TARGET_SPIRV ? -1 : 1};
+    vec3 back = {sinf(from->yaw) * cosf(from->pitch), sinf(from->pitch),
+                 cosf(from->yaw) * cosf(from->pitch)};
+    glm_vec3_copy(centre, made.camera_position);
+    glm_vec3_muladds(back, distance, made.camera_position);
+    glm_lookat(made.camera_position, centre, (vec3){0, 1, 0}, made.view);
+
+    mat4 projection;
+    glm_perspective(glm_rad(40), made.resolution[0] / made.resolution[1], made.z_near, made.z_far,
+                    projection);
+    if (target == UG_TARGET_SPIRV) {
+        /* Vulkan's y runs down the picture, and its depth from 0. */
+        mat4 to_vulkan = {{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, 0.5F, 0}, {0, 0, 0.5F, 1}};
+        glm_mat4_mul(to_vulkan, projection, projection);
+    }
+    glm_mat4_mul(projection, made.view, made.view_projection);
+    return made;
+}
+
+ug_result choose_variant(const ug_material *material, const char *tier, const surface *look,
+                         ug_target target, ug_variant *variant) {
+    const char *options[MOST_BINDINGS + 1] = {0}, *name;
+    for (uint32_t i = 0, on = 0; ug_material_option(material, i, &name) == UG_OK; i++)
+        if ((look->masked && !strcmp(name, "masked")) ||
+            (look->blended && !strcmp(name, "blended")) ||
+            (look->double_sided && !strcmp(name, "double_sided")))
+            options[on++] = name;
+    ug_variant_desc desc = {.tier = tier, .options = options, .target = target};
+    return ug_material_variant(material, &desc, variant);
+}
+
+/* A material that lacks one of these keeps its own defaults. */
+static void fill_parameters(const ug_material *material, const surface *look, uint8_t *bytes) {
+    ug_parameters parameters;
+    ug_parameters_begin(&parameters, material, bytes, LARGEST_BLOCK);
+    ug_parameters_set(&parameters, "base_color", look->base_color, 4);
+    ug_parameters_set(&parameters, "emissive", look->emissive, 3);
+    ug_parameters_set(&parameters, "metallic", &look->metallic, 1);
+    ug_parameters_set(&parameters, "roughness", &look->roughness, 1);
+    ug_parameters_set(&parameters, "normal_scale", &look->normal_scale, 1);
+    ug_parameters_set(&parameters, "occlusion_strength", &look->occlusion_strength, 1);
+    ug_parameters_set(&parameters, "alpha_cutoff", &look->alpha_cutoff, 1);
+    ug_parameters_finish(&parameters);
+}
+
+static void fill_member(const ug_member *member, const frame *now, const part *drawn, uint8_t *to) {
+    static const float identity[4][4] = GLM_MAT4_IDENTITY_INIT;
+    const struct {
+        const char *name;
+        ug_type type;
+        const void *value;
+    } known[] = {
+        {"view_projection", UG_TYPE_MAT4, now->view_projection},
+        {"view", UG_TYPE_MAT4, now->view},
+        {"camera_position", UG_TYPE_VEC3, now->camera_position},
+        {"time", UG_TYPE_FLOAT, &now->time},
+        {"light_direction", UG_TYPE_VEC3, (const float[]){0.36F, 0.8F, 0.48F}},
+        {"light_color", UG_TYPE_VEC3, (const float[]){0.7F, 0.7F, 0.7F}},
+        {"near", UG_TYPE_FLOAT, &now->z_near},
+        {"far", UG_TYPE_FLOAT, &now->z_far},
+        {"resolution", UG_TYPE_VEC2, now->resolution},
+        {"y_up", UG_TYPE_FLOAT, &now->y_up},
+        {"model", UG_TYPE_MAT4, drawn->transform},
+        {"bounds_min", UG_TYPE_VEC3, drawn->bounds[0]},
+        {"bounds_max", UG_TYPE_VEC3, drawn->bounds[1]},
+        {"ambient", UG_TYPE_VEC3, (const float[]){0.5F, 0.5F, 0.5F}},
+    };
+    size_t columns = member->type >= UG_TYPE_MAT2 ? (size_t)member->type - UG_TYPE_MAT2 + 2 : 0;
+    memcpy(to, identity, 16 * columns);
+    for (size_t i = 0; i < COUNT(known); i++)
+        if (known[i].type == member->type && strcmp(known[i].name, member->name) == 0)
+            memcpy(to, known[i].value, columns ? 16 * columns : 4 * ((size_t)member->type + 1));
+}
+
+void fill_block(const ug_material *material, uint32_t block, const frame *now, const part *drawn,
+                const surface *look, uint8_t bytes[LARGEST_BLOCK]) {
+    if (material->parameter_size && block == material->parameter_block) {
+        fill_parameters(material, look, bytes);
+        return;
+    }
+    ug_block whole;
+    ug_member member;
+    ug_material_block(material, block, &whole);
+    memset(bytes, 0, whole.size);
+    for (uint32_t i = 0; ug_material_member(material, block, i, &member) == UG_OK; i++)
+        for (size_t element = 0; element == 0 || element < member.count; element++)
+            fill_member(&member, now, drawn, bytes + member.offset + element * member.stride);
+}
+
+uint32_t attribute_offset(const ug_attribute *attribute) {
+    static const struct {
+        const char *name;
+        uint32_t offset;
+    } known[] = {{"position", offsetof(vertex, position)}, {"normal", offsetof(vertex, normal)},
+                 {"tangent", offsetof(vertex, tangent)},   {"uv", offsetof(vertex, uv)},
+                 {"uv1", offsetof(vertex, uv1)},           {"color", offsetof(vertex, color)}};
+    for (size_t i = 0; i < COUNT(known); i++)
+        if (strcmp(known[i].name, attribute->name) == 0)
+            return known[i].offset;
+    return offsetof(vertex, zero);
+}
+
+static const map *find_map(const ug_texture *texture, const surface *look) {
+    static const char *const names[MAP_COUNT] = {"albedo", "metallic_roughness", "normal",
+                                                 "occlusion", "emission"};
+    for (int i = 0; i < MAP_COUNT; i++)
+        if (texture->origin == UG_ORIGIN_MATERIAL && texture->kind == UG_TEXTURE_2D &&
+            look->maps[i].pixels && strcmp(names[i], texture->name) == 0)
+            return &look->maps[i];
+    return NULL;
+}
+
+texels find_texels(const ug_material *material, uint32_t index, const ug_texture *texture,
+                   const surface *look) {
+    texels made = {.face_count = texture->kind == UG_TEXTURE_CUBE ? 6 : 1,
+                   .mip_count = 1,
+                   .wrap = {texture->wrap, texture->wrap}};
+    const map *own = find_map(texture, look);
+    if (own) {
+        made.encoding = texture->space == UG_SPACE_SRGB ? SRGB_8 : LINEAR_8;
+        made.wrap[0] = (ug_wrap)own->wrap[0];
+        made.wrap[1] = (ug_wrap)own->wrap[1];
+        uint32_t width = (uint32_t)own->width, height = (uint32_t)own->height;
+        made.images[0][0] = (ug_image){own->pixels, (size_t)4 * width * height, width, height};
+    } else if (texture->format == UG_FORMAT_RGBA16F && texture->mip_count <= COUNT(made.images)) {
+        made.encoding = HALF_16;
+        made.mip_count = texture->mip_count;
+        for (uint32_t mip = 0; mip < made.mip_count; mip++)
+            for (uint32_t face = 0; face < made.face_count; face++)
+                ug_material_image(material, index, face, mip, &made.images[mip][face]);
+    } else {
+        made.encoding = texture->kind == UG_TEXTURE_SHADOW ? DEPTH_32 : FLOAT_32;
+        for (uint32_t face = 0; face < made.face_count; face++)
+            made.images[0][face] = (ug_image){texture->default_color, 16, 1, 1};
+    }
+    return made;
+}

@@ -1,0 +1,82 @@
+#include "request.h"
+
+#include <stb_image_write.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void usage(const char *program) {
+    fprintf(stderr,
+            "usage: %s PACK MODEL [--material NAME] [--tier NAME] [--size PIXELS]\n"
+            "       [--yaw DEGREES] [--pitch DEGREES] [--screenshot FILE.png] [--watch]\n",
+            program);
+    exit(2);
+}
+
+static float number(const char *program, const char *text, float least, float most) {
+    char *end;
+    float value = strtof(text, &end);
+    if (end == text || *end || !(value >= least && value <= most)) {
+        fprintf(stderr, "'%s' is not a number from %g to %g\n", text, least, most);
+        usage(program);
+    }
+    return value;
+}
+
+request read_request(int argc, char **argv) {
+    if (argc < 3)
+        usage(argv[0]);
+    request made = {.pack = argv[1],
+                    .model = argv[2],
+                    .camera = {0.5F, 0.35F, .distance = 3, .width = 720, .height = 720}};
+    for (int i = 3; i < argc; i++) {
+        const char *flag = argv[i], *value = argv[i + 1];
+        if (!strcmp(flag, "--watch")) {
+            made.watch = true;
+            continue;
+        }
+        if (++i == argc)
+            usage(argv[0]);
+        if (!strcmp(flag, "--material"))
+            made.material = value;
+        else if (!strcmp(flag, "--tier"))
+            made.tier = value;
+        else if (!strcmp(flag, "--screenshot"))
+            made.screenshot = value;
+        else if (!strcmp(flag, "--size"))
+            made.camera.width = made.camera.height = (int)number(argv[0], value, 1, 4096);
+        else if (!strcmp(flag, "--yaw"))
+            made.camera.yaw = glm_rad(number(argv[0], value, -360, 360));
+        else if (!strcmp(flag, "--pitch"))
+            made.camera.pitch = glm_rad(number(argv[0], value, -89, 89));
+        else
+            usage(argv[0]);
+    }
+    return made;
+}
+
+ug_result open_material(const request *asked, const void *bytes, size_t size, ug_target target,
+                        ug_pack *pack, ug_material *material) {
+    ug_result result = ug_pack_open(pack, bytes, size);
+    if (result == UG_OK)
+        result = asked->material ? ug_pack_find(pack, asked->material, material)
+                                 : ug_pack_material(pack, 0, material);
+    ug_variant variant;
+    ug_variant_desc desc = {.tier = asked->tier, .target = target};
+    if (result == UG_OK)
+        result = ug_material_variant(material, &desc, &variant);
+    return result == UG_ERROR_ABSENT ? UG_OK : result;
+}
+
+bool write_screenshot(const char *path, const camera *from, const void *pixels, bool from_bottom) {
+    size_t count = (size_t)from->width * (size_t)from->height;
+    uint8_t *opaque = allocate(count, 3);
+    for (size_t i = 0; i < count; i++)
+        memcpy(opaque + 3 * i, (const uint8_t *)pixels + 4 * i, 3);
+    stbi_flip_vertically_on_write(from_bottom);
+    bool written = stbi_write_png(path, from->width, from->height, 3, opaque, 0);
+    if (!written)
+        perror(path);
+    free(opaque);
+    return written;
+}

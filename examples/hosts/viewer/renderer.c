@@ -1,0 +1,198 @@
+#include "renderer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const GLenum TARGETS[] = {[UG_TEXTURE_2D] = GL_TEXTURE_2D,
+                                 [UG_TEXTURE_CUBE] = GL_TEXTURE_CUBE_MAP,
+                                 [UG_TEXTURE_ARRAY] = GL_TEXTURE_2D_ARRAY,
+                                 [UG_TEXTURE_3D] = GL_TEXTURE_3D,
+                                 [UG_TEXTURE_SHADOW] = GL_TEXTURE_2D};
+
+static void attach_shader(GLuint program, GLenum stage, const ug_shader *source) {
+    if (!source->code)
+        return;
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 1, &(const GLchar *){source->code}, NULL);
+    glCompileShader(shader);
+    char log[2048] = "";
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    fputs(log, stderr);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+/* GLSL 330 cannot state a binding, so each is assigned by identifier. */
+static bool link_program(GLuint program, const ug_material *material, const ug_variant *variant) {
+    attach_shader(program, GL_VERTEX_SHADER, &variant->vertex);
+    attach_shader(program, GL_FRAGMENT_SHADER, &variant->fragment);
+    glLinkProgram(program);
+    GLint linked;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[2048] = "";
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        fprintf(stderr, "%s\n", log);
+        return false;
+    }
+    glUseProgram(program);
+    ug_block block;
+    for (uint32_t i = 0; ug_material_block(material, i, &block) == UG_OK; i++) {
+        GLuint index = glGetUniformBlockIndex(program, block.identifier);
+        if (index != GL_INVALID_INDEX)
+            glUniformBlockBinding(program, index, block.binding.slot);
+    }
+    ug_texture texture;
+    for (uint32_t i = 0; ug_material_texture(material, i, &texture) == UG_OK; i++)
+        glUniform1i(glGetUniformLocation(program, texture.identifier), (GLint)texture.binding.slot);
+    return true;
+}
+
+static void upload_image(GLenum target, GLint mip, encoding stored, const ug_image *image) {
+    static const struct {
+        GLint internal;
+        GLenum channels, type;
+    } formats[] = {[SRGB_8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+                   [LINEAR_8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+                   [HALF_16] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+                   [FLOAT_32] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+                   [DEPTH_32] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
+    GLsizei width = (GLsizei)image->width, height = (GLsizei)image->height;
+    if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
+        glTexImage3D(target, mip, formats[stored].internal, width, height, 1, 0,
+                     formats[stored].channels, formats[stored].type, image->pixels);
+    else
+        glTexImage2D(target, mip, formats[stored].internal, width, height, 0,
+                     formats[stored].channels, formats[stored].type, image->pixels);
+}
+
+static GLuint create_texture(const ug_material *material, uint32_t index, const surface *look) {
+    static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    ug_texture texture;
+    ug_material_texture(material, index, &texture);
+    texels from = find_texels(material, index, &texture, look);
+    GLenum target = TARGETS[texture.kind];
+    GLuint made;
+    glGenTextures(1, &made);
+    glBindTexture(target, made);
+    for (uint32_t mip = 0; mip < from.mip_count; mip++)
+        for (uint32_t face = 0; face < from.face_count; face++)
+            upload_image(from.face_count == 6 ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target,
+                         (GLint)mip, from.encoding, &from.images[mip][face]);
+    if (from.encoding == SRGB_8 || from.encoding == LINEAR_8)
+        glGenerateMipmap(target);
+    else
+        glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, (GLint)from.mip_count - 1);
+    bool smooth = texture.filter == UG_FILTER_LINEAR;
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wraps[from.wrap[0]]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wraps[from.wrap[1]]);
+    if (texture.kind == UG_TEXTURE_SHADOW)
+        glTexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    return made;
+}
+
+static GLuint create_buffer(GLenum target, const void *data, size_t size) {
+    GLuint made;
+    glGenBuffers(1, &made);
+    glBindBuffer(target, made);
+    glBufferData(target, (GLsizeiptr)size, data, GL_STATIC_DRAW);
+    return made;
+}
+
+static void create_vertex_array(renderer *made, const model *subject) {
+    glGenVertexArrays(1, &made->vertex_array);
+    glBindVertexArray(made->vertex_array);
+    made->vertices =
+        create_buffer(GL_ARRAY_BUFFER, subject->vertices, subject->vertex_count * sizeof(vertex));
+    made->indices = create_buffer(GL_ELEMENT_ARRAY_BUFFER, subject->indices,
+                                  subject->index_count * sizeof(uint32_t));
+    ug_attribute attribute;
+    for (uint32_t i = 0; ug_material_attribute(&made->material, i, &attribute) == UG_OK; i++) {
+        GLint size = (GLint)attribute.type % 4 + 1;
+        const void *offset = (const void *)(uintptr_t)attribute_offset(&attribute); /* NOLINT */
+        glEnableVertexAttribArray(attribute.location);
+        if (attribute.type >= UG_TYPE_INT)
+            glVertexAttribIPointer(attribute.location, size, GL_INT, sizeof(vertex), offset);
+        else
+            glVertexAttribPointer(attribute.location, size, GL_FLOAT, 0, sizeof(vertex), offset);
+    }
+}
+
+bool create_resources(renderer *made, const model *subject) {
+    const ug_material *material = &made->material;
+    create_vertex_array(made, subject);
+    glGenBuffers(MOST_BINDINGS, made->blocks);
+    made->programs = allocate(material->variant_count, sizeof(GLuint));
+    made->textures = allocate((size_t)subject->surface_count * MOST_BINDINGS, sizeof(GLuint));
+    for (uint32_t s = 0; s < subject->surface_count; s++) {
+        const surface *look = &subject->surfaces[s];
+        for (uint32_t i = 0; i < material->texture_count; i++)
+            made->textures[s * MOST_BINDINGS + i] = create_texture(material, i, look);
+        ug_tier tier;
+        ug_variant variant;
+        for (uint32_t i = 0; ug_material_tier(material, i, &tier) == UG_OK; i++) {
+            if (choose_variant(material, tier.name, look, UG_TARGET_GLSL, &variant) != UG_OK ||
+                made->programs[variant.index])
+                continue;
+            made->programs[variant.index] = glCreateProgram();
+            if (!link_program(made->programs[variant.index], material, &variant))
+                return false;
+        }
+    }
+    return true;
+}
+
+void destroy_resources(renderer *made, const model *subject) {
+    for (uint32_t i = 0; i < made->material.variant_count; i++)
+        glDeleteProgram(made->programs[i]);
+    glDeleteTextures((GLsizei)(subject->surface_count * MOST_BINDINGS), made->textures);
+    glDeleteBuffers(MOST_BINDINGS, made->blocks);
+    glDeleteBuffers(2, (GLuint[]){made->vertices, made->indices});
+    glDeleteVertexArrays(1, &made->vertex_array);
+    free(made->programs);
+    free(made->textures);
+}
+
+static void set_state(const ug_state *state) {
+    (state->blend == UG_BLEND_OPAQUE ? glDisable : glEnable)(GL_BLEND);
+    glBlendFunc(state->blend == UG_BLEND_PREMULTIPLIED ? GL_ONE : GL_SRC_ALPHA,
+                state->blend == UG_BLEND_ADDITIVE ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
+    (state->cull == UG_CULL_NONE ? glDisable : glEnable)(GL_CULL_FACE);
+    glCullFace(state->cull == UG_CULL_FRONT ? GL_FRONT : GL_BACK);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(state->depth_test ? GL_LEQUAL : GL_ALWAYS);
+    glDepthMask(state->depth_write);
+}
+
+void draw_model(const renderer *with, const model *subject, const char *tier, const frame *now) {
+    static uint8_t bytes[LARGEST_BLOCK];
+    const ug_material *material = &with->material;
+    glBindVertexArray(with->vertex_array);
+    for (const part *drawn = subject->parts; drawn < subject->parts + subject->part_count;
+         drawn++) {
+        const surface *look = &subject->surfaces[drawn->surface];
+        ug_variant variant;
+        if (choose_variant(material, tier, look, UG_TARGET_GLSL, &variant) != UG_OK)
+            continue;
+        glUseProgram(with->programs[variant.index]);
+        set_state(&variant.state);
+        ug_block block;
+        for (uint32_t i = 0; ug_material_block(material, i, &block) == UG_OK; i++) {
+            if (!(variant.blocks >> i & 1))
+                continue;
+            fill_block(material, i, now, drawn, look, bytes);
+            glBindBufferBase(GL_UNIFORM_BUFFER, block.binding.slot, with->blocks[i]);
+            glBufferData(GL_UNIFORM_BUFFER, block.size, bytes, GL_STREAM_DRAW);
+        }
+        ug_texture texture;
+        for (uint32_t i = 0; ug_material_texture(material, i, &texture) == UG_OK; i++) {
+            glActiveTexture(GL_TEXTURE0 + texture.binding.slot);
+            glBindTexture(TARGETS[texture.kind],
+                          with->textures[drawn->surface * MOST_BINDINGS + i]);
+        }
+        glDrawElements(GL_TRIANGLES, (GLsizei)drawn->index_count, GL_UNSIGNED_INT,
+                       (const void *)(drawn->first_index * sizeof(uint32_t))); /* NOLINT */
+    }
+}
