@@ -26,3 +26,4 @@ target_compile_definitions(test_fixture PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE
 add_subdirectory(cli)
 add_subdirectory(install)
 add_subdirectory(conformance)
+add_subdirectory(hosts)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/rewrite.h"
 #include "compiler/lua/run.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
@@ -35,32 +36,37 @@ static int configure(lua_State *L) {
 }
 
 static void mix_in(ug_contract *contract, const char *name, const uint32_t *numbers, size_t count) {
-    contract->hash = ug_hash(contract->hash, name, strlen(name));
+    contract->hash = ug_hash(contract->hash, name, strlen(name) + 1);
     for (size_t i = 0; i < count; i++)
         contract->hash = ug_hash_word(contract->hash, numbers[i]);
 }
 
-/* { name, type, count, offset } */
-static ug_member read_member(lua_State *L, uint32_t end, ug_set *identifiers) {
-    ug_member member = {.name = ug_field_text(L, "name"),
-                        .type = (ug_type)ug_field_name(L, "type", ug_type_names),
+/* { name, type, count, offset }, after a member that ends at `end`. It has no names yet. */
+static ug_member place_member(lua_State *L, uint32_t end) {
+    const char *name = ug_field_string(L, "name");
+    ug_member member = {.type = (ug_type)ug_field_name(L, "type", ug_type_names),
                         .count = ug_field_count(L, "count"),
                         .min = -INFINITY,
                         .max = INFINITY};
-    member.identifier = ug_identifier(identifiers, "m", member.name);
     member.stride = ug_member_stride(&member);
     uint32_t alignment = ug_member_alignment(&member);
     member.offset =
         ug_field_flag(L, "offset") ? ug_field_count(L, "offset") : ug_round_up(end, alignment);
     if (member.offset % alignment)
-        luaL_error(L, "the offset of '%s' must be a multiple of %d", member.name, (int)alignment);
+        luaL_error(L, "the offset of '%s' must be a multiple of %d", name, (int)alignment);
     if (member.offset < end)
-        luaL_error(L, "'%s' at offset %d overlaps the member before it, which ends at %d",
-                   member.name, (int)member.offset, (int)end);
+        luaL_error(L, "'%s' at offset %d overlaps the member before it, which ends at %d", name,
+                   (int)member.offset, (int)end);
     if (member.offset + ug_member_size(&member) > UG_LARGEST_BLOCK)
-        luaL_error(L, "'%s' takes its block past the limit of %d bytes", member.name,
-                   UG_LARGEST_BLOCK);
+        luaL_error(L, "'%s' takes its block past the limit of %d bytes", name, UG_LARGEST_BLOCK);
     return member;
+}
+
+/* ir.end_of_member(start, member): refuses an offset that it cannot have. */
+static int end_of_member(lua_State *L) {
+    ug_member member = place_member(L, (uint32_t)luaL_checkinteger(L, 1));
+    lua_pushinteger(L, member.offset + ug_member_size(&member));
+    return 1;
 }
 
 /* { name, set, binding, slot, members } */
@@ -69,7 +75,9 @@ static void read_block(lua_State *L, ug_arena *arena, ug_contract *contract) {
     UG_ARRAY(ug_member) members = {0};
     ug_set identifiers = {.arena = arena};
     for (int i = 0; ug_field_item(L, "members", i); i++) {
-        ug_member member = read_member(L, block.size, &identifiers);
+        ug_member member = place_member(L, block.size);
+        member.name = ug_field_text(L, "name");
+        member.identifier = ug_identifier(&identifiers, "m", member.name);
         block.size = member.offset + ug_member_size(&member);
         mix_in(contract, member.name, (uint32_t[]){member.type, member.count, member.offset}, 3);
         UG_PUSH(arena, &members, member);
@@ -85,8 +93,8 @@ static ug_binding read_binding(lua_State *L, ug_contract *contract, const char *
     return at;
 }
 
-/* ir.declare_contract { blocks, attributes, textures, parameters, first_texture, conventions }.
- * Its textures are only hashed here. */
+/* ir.declare_contract { blocks, attributes, textures, parameters, first_texture, screen_origin,
+ * depth_range, reversed_z }. Its textures are only hashed here. */
 static int declare_contract(lua_State *L) {
     ug_loader *loader = ug_run_of(L)->loader;
     ug_contract *contract = &loader->unit->contract;
@@ -106,14 +114,86 @@ static int declare_contract(lua_State *L) {
         mix_in(contract, made.semantic, NULL, 0);
         UG_PUSH(loader->arena, &contract->attributes, made);
     }
-    for (int i = 0; ug_field_item(L, "textures", i); i++)
+    for (int i = 0; ug_field_item(L, "textures", i); i++) {
+        const uint32_t sampling[] = {(uint32_t)ug_field_name(L, "kind", ug_texture_kind_names),
+                                     (uint32_t)ug_field_name(L, "space", ug_space_names),
+                                     (uint32_t)ug_field_name(L, "wrap", ug_wrap_names),
+                                     (uint32_t)ug_field_name(L, "filter", ug_filter_names)};
+        mix_in(contract, "texture", sampling, UG_COUNT(sampling));
         read_binding(L, contract, ug_field_string(L, "name"));
-    mix_in(contract, ug_field_text(L, "conventions"), &(uint32_t){loader->unit->z_up}, 1);
+    }
+    mix_in(contract, ug_field_text(L, "screen_origin"), &(uint32_t){loader->unit->z_up}, 1);
+    mix_in(contract, ug_field_text(L, "depth_range"), &(uint32_t){ug_field_flag(L, "reversed_z")},
+           1);
     lua_getfield(L, 1, "parameters");
     contract->parameters = read_binding(L, contract, "parameters");
     lua_getfield(L, 1, "first_texture");
     contract->first_texture = read_binding(L, contract, "first_texture");
     return 0;
+}
+
+/* A node's number in the order of this walk stands for it, since refs depend on what else ran. */
+static ug_ref mix_in_node(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
+    ug_contract *contract = rewrite->context;
+    uint32_t immediate = node.op == UG_OP_INPUT ? 0 : node.immediate;
+    (void)ref;
+    mix_in(contract, ug_ops[node.op].name, (uint32_t[]){node.type, immediate}, 2);
+    mix_in(contract, "", node.operands, node.count);
+    for (uint32_t i = 0; node.value && i < ug_components(node.type); i++) {
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)node.value[i]}, sizeof bits);
+        mix_in(contract, "", &bits, 1);
+    }
+    return ug_graph_add(rewrite->to, node);
+}
+
+/* ir.hash_input(name, value): what one of the contract's own inputs computes joins its hash. */
+static int hash_input(lua_State *L) {
+    ug_run *run = ug_run_of(L);
+    ug_contract *contract = &run->loader->unit->contract;
+    if (run->loader->run_index)
+        return 0;
+    mix_in(contract, luaL_checkstring(L, 1), NULL, 0);
+    ug_ref value = lua_isuserdata(L, 2) ? ug_check_value(L, 2) : 0;
+    ug_rewrite rewrite = {run->graph, ug_graph_create(&run->arena, 16), .make = mix_in_node,
+                          .context = contract};
+    ug_rewrite_begin(&rewrite);
+    ug_rewrite_value(&rewrite, value);
+    ug_sandbox_charge(L, 100 + 10 * (uint64_t)rewrite.visited);
+    return 0;
+}
+
+/* Whether `name = "<name>"` starts here. */
+static bool gives_name(const char *at, const char *name) {
+    if (strncmp(at, "name", 4) != 0)
+        return false;
+    at += 4 + strspn(at + 4, " \t=");
+    size_t length = strlen(name);
+    return (*at == '"' || *at == '\'') && strncmp(at + 1, name, length) == 0 &&
+           at[1 + length] == *at;
+}
+
+static ug_place find_name(lua_State *L, ug_place from, const char *name) {
+    ug_location where = ug_location_of(ug_run_of(L)->loader, from);
+    const char *start = ug_source_line(where.source, where.line);
+    const char *at = start;
+    for (; at && *at && !gives_name(at, name); at++)
+        from += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    ug_sandbox_charge(L, at ? (uint64_t)(at - start) / 16 : 0);
+    return at && *at ? from : 0;
+}
+
+/* ir.place_of_name(place, name): a table does not know its line, so this looks for the line that
+ * gives the name: from the place on, and then in the modules. Else it is the place itself. */
+static int place_of_name(lua_State *L) {
+    const ug_loader *loader = ug_run_of(L)->loader;
+    ug_place from = luaL_checkinteger(L, 1);
+    const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    ug_place found = find_name(L, from, name);
+    for (uint32_t i = loader->first_module; !found && i < loader->sources.count; i++)
+        found = find_name(L, (ug_place)i << 32 | 1, name);
+    lua_pushinteger(L, found ? found : from);
+    return 1;
 }
 
 /* ir.names(list): how the runtime's enumeration of that name is spelled. */
@@ -135,6 +215,9 @@ static int names(lua_State *L) {
 void ug_open_contract(lua_State *L) {
     static const luaL_Reg functions[] = {{"configure", configure},
                                          {"declare_contract", declare_contract},
+                                         {"end_of_member", end_of_member},
+                                         {"hash_input", hash_input},
+                                         {"place_of_name", place_of_name},
                                          {"names", names},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);

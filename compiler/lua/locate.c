@@ -96,6 +96,20 @@ static int here(lua_State *L) {
     return 1;
 }
 
+/* ir.place_of_function(function): the line on which a user's function starts, else the current one.
+ */
+static int place_of_function(lua_State *L) {
+    lua_Debug about;
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_settop(L, 1);
+    lua_getinfo(L, ">S", &about);
+    lua_pushinteger(L, starts_with(about.source, "=" USER_CHUNK)
+                           ? make_place(strtoul(about.source + sizeof USER_CHUNK, NULL, 10),
+                                        (unsigned long)about.linedefined)
+                           : ug_current_place(L));
+    return 1;
+}
+
 static void push_placed(lua_State *L, ug_place place, const char *message) {
     lua_pushfstring(L, USER_CHUNK "%d:%d: %s", (int)(place >> 32), (int)(uint32_t)place, message);
 }
@@ -223,8 +237,13 @@ static int entry(lua_State *L) {
 }
 
 void ug_open_locations(lua_State *L) {
-    static const luaL_Reg functions[] = {{"at", call_at}, {"here", here},       {"fail", fail},
-                                         {"note", note},  {"suggest", suggest}, {"entry", entry},
+    static const luaL_Reg functions[] = {{"at", call_at},
+                                         {"here", here},
+                                         {"fail", fail},
+                                         {"note", note},
+                                         {"suggest", suggest},
+                                         {"entry", entry},
+                                         {"place_of_function", place_of_function},
                                          {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
 }

@@ -29,6 +29,7 @@ return {
         { name = "far", type = "float" },
         { name = "resolution", type = "vec2" }, -- Of the render target, in pixels.
         { name = "y_up", type = "float" }, -- 1 if its first row is the picture's bottom, else -1.
+        { name = "least_clip_z", type = "float" }, -- Over w: -1 as in OpenGL, or 0 as in Vulkan.
       },
     },
     {
@@ -52,6 +53,7 @@ return {
         { name = "previous_view_projection", type = "mat4" },
         { name = "previous_camera_position", type = "vec3" },
         { name = "previous_time", type = "float" },
+        { name = "previous_view", type = "mat4" },
       },
     },
     {
@@ -81,6 +83,13 @@ return {
     { name = "row0", type = "vec4", location = 8, semantic = "MODEL0", per_instance = true },
     { name = "row1", type = "vec4", location = 9, semantic = "MODEL1", per_instance = true },
     { name = "row2", type = "vec4", location = 10, semantic = "MODEL2", per_instance = true },
+    -- The same in the last frame. For instances that stand still, point both at one buffer.
+    { name = "previous_row0", type = "vec4", location = 13, semantic = "MODEL3",
+      per_instance = true },
+    { name = "previous_row1", type = "vec4", location = 14, semantic = "MODEL4",
+      per_instance = true },
+    { name = "previous_row2", type = "vec4", location = 15, semantic = "MODEL5",
+      per_instance = true },
   },
 
   textures = {

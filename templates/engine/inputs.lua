@@ -63,8 +63,13 @@ M["instance.model"] = function()
   return transpose(mat4(instance.row0, instance.row1, instance.row2, vec4(0, 0, 0, 1)))
 end
 
+-- Under a contract without the rows, instances count as standing still.
 M["instance.previous_model"] = function()
-  return instance.model
+  if not ir.import("language/inputs").has("instance", "previous_row0") then
+    return instance.model
+  end
+  local rows = { instance.previous_row0, instance.previous_row1, instance.previous_row2 }
+  return transpose(mat4(rows[1], rows[2], rows[3], vec4(0, 0, 0, 1)))
 end
 
 M["world.position"] = function()
@@ -117,6 +122,15 @@ end
 -- How far in front of the camera, in world units.
 M["screen.depth"] = function()
   return per_vertex(-(frame.view * vec4(world.position, 1)).z)
+end
+
+-- A function from a position in clip space to what a depth buffer holds for it.
+M["screen.stored_depth"] = function(settings)
+  return function(clip)
+    local range = settings.contract.depth_range
+    local least = range == "zero_to_one" and 0 or range and -1 or frame.least_clip_z
+    return (clip.z / clip.w - least) / (1 - least)
+  end
 end
 
 M["screen.front_facing"] = ir.front_facing

@@ -25,6 +25,7 @@ local private = {
 }
 
 local INPUT_SPACES = { "mesh", "vertex", "world", "screen", "frame", "object", "instance", "scene" }
+ir.input_spaces = INPUT_SPACES
 
 --- The fields that the templates define in a space, or with "" the globals.
 ---@param prefix string

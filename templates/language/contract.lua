@@ -6,7 +6,7 @@ local default = ir.import("engine/contract")
 
 local KEYS = {
   "blocks", "attributes", "textures", "parameters", "first_texture", "inputs", "screen_origin",
-  "reversed_z",
+  "depth_range", "reversed_z",
 }
 local BLOCK_KEYS = { "name", "space", "set", "binding", "slot", "members" }
 local MEMBER_KEYS = { "name", "type", "count", "offset" }
@@ -14,6 +14,10 @@ local ATTRIBUTE_KEYS = { "name", "type", "location", "semantic", "per_instance" 
 local TEXTURE_KEYS =
   { "name", "kind", "space", "wrap", "filter", "default", "set", "binding", "slot" }
 local BINDING_KEYS = { "set", "binding", "slot" }
+local CONVENTIONS = {
+  screen_origin = { "top", "bottom" },
+  depth_range = { "zero_to_one", "minus_one_to_one" },
+}
 
 --- Refuses a second use of a name, a slot or a location.
 ---@param taken table<string, string>
@@ -41,6 +45,35 @@ local function claim_binding(given, kind, user, key, taken)
   claim(taken, ("%s slot %d"):format(kind, slot), user, key)
 end
 
+--- Checks each named table of a list, and blames its errors on the line that names it.
+---@param given any
+---@param key string
+---@param check_one fun(item: any, state: table): table? It may give a replacement.
+---@param state table
+---@return table[]
+local function check_each(given, key, check_one, state)
+  local items, place, seen = check.list(given, key, key), ir.here(key), {}
+  for i, item in ipairs(items) do
+    local name = type(item) == "table" and rawget(item, "name") or ""
+    place = ir.place_of_name(seen[name] == place and place + 1 or place, name)
+    seen[name] = place
+    items[i] = ir.at(place, check_one, item, state) or item
+  end
+  return items
+end
+
+---@param member any
+---@param block { user: string, space: string, size: integer, taken: table }
+local function check_member(member, block)
+  check.keys(member, MEMBER_KEYS, "a member")
+  local name, user = check.name(member.name, "a member's name"), "a member of " .. block.user
+  claim(block.taken, ("the name %s.%s"):format(block.space, name), user, "name")
+  check.choice(member.type, ir.names("type"), "type", "type")
+  check.integer(member.count or 1, 1, 1024, "count", "count")
+  check.integer(member.offset or 0, 0, 16380, "offset", "offset")
+  block.size = ir.end_of_member(block.size, member)
+end
+
 ---@param block any
 ---@param taken table<string, string>
 local function check_block(block, taken)
@@ -51,17 +84,9 @@ local function check_block(block, taken)
   if block.space ~= nil then
     check.choice(block.space, { "frame", "object" }, "space", "space")
   end
-  local members, names = check.list(block.members, "the members of " .. user, "blocks"), {}
-  check.integer(#members, 1, 1024, "the number of members of " .. user, "blocks")
-  for _, member in ipairs(members) do
-    check.keys(member, MEMBER_KEYS, "a member", "members")
-    check.name(member.name, "a member's name", "members")
-    claim(names, "the name '" .. member.name .. "'", "a member of " .. user, "members")
-    check.choice(member.type, ir.names("type"), "type", "members")
-    check.integer(member.count or 1, 1, 1024, "count", "count")
-    check.integer(member.offset or 0, 0, 16380, "offset", "offset")
-  end
-  block.members = members
+  local state = { user = user, space = block.space or block.name, size = 0, taken = taken }
+  block.members = check_each(block.members, "members", check_member, state)
+  check.integer(#block.members, 1, 1024, "the number of members of " .. user, "members")
 end
 
 ---@param attribute any
@@ -85,6 +110,20 @@ local function check_attribute(attribute, taken)
   claim(taken, "the semantic " .. attribute.semantic, user, "attributes")
   local space = attribute.per_instance and "instance." or "mesh."
   claim(taken, "the name " .. space .. attribute.name, user, "attributes")
+end
+
+---@param given any
+---@param taken table<string, string>
+---@return table
+local function check_texture(given, taken)
+  check.keys(given, TEXTURE_KEYS, "a texture of the engine", "textures")
+  local declaration = check.find(default.textures, given) and given
+    or ir.import("language/textures").describe(given.name, given)
+  local user = ("texture '%s'"):format(given.name)
+  claim(taken, "the name scene." .. given.name, user, "textures")
+  claim_binding(given, "texture", user, "textures", taken)
+  declaration.set, declaration.binding, declaration.slot = given.set, given.binding, given.slot
+  return declaration
 end
 
 --- A material's textures take the bindings from the first on, so none of the engine's may follow.
@@ -114,30 +153,18 @@ return function(given)
   end
   check.keys(contract.parameters, BINDING_KEYS, "parameters", "parameters")
   claim_binding(contract.parameters, "block", "a material's parameters", "parameters", taken)
-  for key, check_one in pairs { blocks = check_block, attributes = check_attribute } do
-    contract[key] = check.list(contract[key], key, key)
-    for _, item in ipairs(contract[key]) do
-      check_one(item, taken)
-    end
-  end
-  contract.textures = check.list(contract.textures, "textures", "textures")
-  for i, one in ipairs(contract.textures) do
-    check.keys(one, TEXTURE_KEYS, "a texture of the engine", "textures")
-    local declaration = ir.import("language/textures").describe(one.name, one)
-    local user = ("texture '%s'"):format(one.name)
-    claim(taken, "the name scene." .. one.name, user, "textures")
-    claim_binding(one, "texture", user, "textures", taken)
-    declaration.set, declaration.binding, declaration.slot = one.set, one.binding, one.slot
-    contract.textures[i] = declaration
-  end
+  contract.blocks = check_each(contract.blocks, "blocks", check_block, taken)
+  contract.attributes = check_each(contract.attributes, "attributes", check_attribute, taken)
+  contract.textures = check_each(contract.textures, "textures", check_texture, taken)
   check_room_for_textures(contract)
   for name, define in pairs(check.lua_type(contract.inputs or {}, "table", "inputs", "inputs")) do
     check.lua_type(define, "function", ("the input '%s'"):format(tostring(name)), "inputs")
   end
-  if contract.screen_origin then
-    check.choice(contract.screen_origin, { "top", "bottom" }, "screen_origin", "screen_origin")
+  for key, choices in pairs(CONVENTIONS) do
+    if contract[key] then
+      check.choice(contract[key], choices, key, key)
+    end
   end
-  contract.conventions = tostring(contract.screen_origin)
-    .. tostring(check.flag(contract, "reversed_z", false))
+  check.flag(contract, "reversed_z", false)
   return contract
 end

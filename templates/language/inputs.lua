@@ -109,6 +109,37 @@ local engine = setmetatable({}, {
   end,
 })
 
+--- The type that the library expects of an input, where the default contract declares it.
+---@param space string
+---@param name string
+---@return string?
+local function usual_type(space, name)
+  local default = ir.import("engine/contract")
+  local index = (space == "mesh" or space == "instance")
+    and find_named(default.attributes, name, space == "instance")
+  for _, block in ipairs(default.blocks) do
+    local member = (block.space or block.name) == space and find_named(block.members, name)
+    if member then
+      return not block.members[member].count and block.members[member].type or nil
+    end
+  end
+  return index and default.attributes[index].type or nil
+end
+
+--- Runs one of the contract's expressions.
+---@param own function
+---@param space string
+---@param name string
+---@return any
+local function evaluate(own, space, name)
+  local value, what = own(engine), ("the input %s.%s"):format(space, name)
+  local wanted = usual_type(space, name)
+  if wanted then
+    return check.value(value, wanted, what)
+  end
+  return value == nil and ir.fail(what .. " must return a value") or value
+end
+
 local defining = {}
 
 ---@param space string
@@ -126,7 +157,11 @@ local function define(space, name)
       ir.fail(message:format(path, path))
     end
     defining[path] = true
-    value = expression(own and engine or settings)
+    if own then
+      value = ir.at(ir.place_of_function(own), evaluate, own, space, name)
+    else
+      value = expression(settings)
+    end
     defining[path] = nil
   elseif not value then
     check.unknown(name, names_in(space), space .. " has no")
@@ -146,14 +181,38 @@ function M.space(space)
   })
 end
 
+---@param path any
+local function admit(path)
+  local space, name = tostring(path):match("^(.-)%.(.+)$")
+  if not space or not check.find(ir.input_spaces, space) then
+    ir.fail(("'%s' must be named as a material reads it, like 'frame.time'"):format(tostring(path)))
+  end
+  ir.hash_input(path, ir.globals[space][name])
+end
+
+--- Runs the contract's own expressions, so that each is checked and is part of its hash.
+function M.admit_own()
+  for path, own in pairs(project.settings().contract.inputs or {}) do
+    ir.at(ir.place_of_function(own), admit, path)
+  end
+end
+
+---@param space string
+---@param name string
+---@return boolean
+function M.has(space, name)
+  return check.find(names_in(space), name) ~= nil
+end
+
 --- For ir.bind: each input `x` that has a `previous_x` becomes that.
+---@param skinned? boolean Only then must the contract have joints.
 ---@return any[]
-function M.previous()
+function M.previous(skinned)
   local bindings = {}
   for _, space in ipairs { "frame", "object" } do
     for _, name in ipairs(names_in(space)) do
       local current = name:match("^previous_(.*)")
-      local value = current and ir.globals[space][name]
+      local value = current and (skinned or current ~= "skin") and ir.globals[space][name]
       if type(value) == "userdata" then
         table.move({ space .. "." .. current, value }, 1, 2, #bindings + 1, bindings)
       end

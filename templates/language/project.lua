@@ -38,6 +38,7 @@ function M.use(results)
   ir.import("language/inputs").declare_textures()
   if reader then
     ir.at(settings.where, reader.apply, settings)
+    ir.import("language/inputs").admit_own()
   end
 end
 

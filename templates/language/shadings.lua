@@ -191,7 +191,13 @@ return function(description, surface, state)
       position = position,
       discard = cutoff and less(surface.alpha, cutoff) or false,
       previous = function(value)
-        return ir.bind(inputs.previous(), ir.bind(moved, { value }))[1]
+        -- What a deform reads of the vertex is pinned to the mesh, or it would be moved again.
+        local unmoved = {}
+        for at = 1, #moved, 2 do
+          unmoved[at], unmoved[at + 1] = moved[at], mesh[moved[at]:match("%.(.*)")]
+        end
+        local values = ir.bind(unmoved, ir.bind(moved, { value }))
+        return ir.bind(inputs.previous(usage.skinned), values)[1]
       end,
     }, "a shaded material")
     local shading = { usage = usage, instanced = usage.instanced, passes = {} }

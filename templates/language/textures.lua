@@ -117,6 +117,11 @@ local function read_hotspot(given)
   if ir.constant(length(direction)) == 0 then
     ir.fail("a hotspot's direction must not be zero", "direction")
   end
+  -- A sky is described with Y up and turns with the project's axes, so that a file looks the same
+  -- in any engine.
+  if ir.import("language/project").settings().z_up then
+    direction = vec3(direction.x, -direction.z, direction.y)
+  end
   local size = check.constant(given.size or 10, "float", "size", "size")[1]
   if size <= 0 or size > 360 then
     ir.fail("a hotspot's size must be above 0 and at most 360 degrees", "size")

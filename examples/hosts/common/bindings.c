@@ -13,6 +13,7 @@ frame look_at(const model *subject, const camera *from, ug_target target) {
                   .time = from->time,
                   .z_near = fmaxf(distance - 2 * radius, distance / 100),
                   .z_far = distance + 2 * radius,
+                  .least_clip_z = target == UG_TARGET_SPIRV ? 0 : -1,
                   .y_up = target == UG_TARGET_SPIRV ? -1 : 1};
     vec3 back = {sinf(from->yaw) * cosf(from->pitch), sinf(from->pitch),
                  cosf(from->yaw) * cosf(from->pitch)};
@@ -75,6 +76,7 @@ static void fill_member(const ug_member *member, const frame *now, const part *d
         {"far", UG_TYPE_FLOAT, &now->z_far},
         {"resolution", UG_TYPE_VEC2, now->resolution},
         {"y_up", UG_TYPE_FLOAT, &now->y_up},
+        {"least_clip_z", UG_TYPE_FLOAT, &now->least_clip_z},
         {"model", UG_TYPE_MAT4, drawn->transform},
         {"bounds_min", UG_TYPE_VEC3, drawn->bounds[0]},
         {"bounds_max", UG_TYPE_VEC3, drawn->bounds[1]},

@@ -19,7 +19,7 @@ typedef struct camera {
 typedef struct frame {
     mat4 view, view_projection;
     vec3 camera_position;
-    float resolution[2], time, z_near, z_far, y_up;
+    float resolution[2], time, z_near, z_far, y_up, least_clip_z;
 } frame;
 
 frame look_at(const model *subject, const camera *from, ug_target target);

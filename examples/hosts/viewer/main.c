@@ -36,7 +36,7 @@ static void reload(viewer *app) {
     size_t size = 0;
     void *bytes = SDL_LoadFile(app->asked.pack, &size);
     if (!bytes && !app->current)
-        fprintf(stderr, "%s\n", SDL_GetError());
+        fprintf(stderr, "%s: cannot be read\n", app->asked.pack);
     if (!bytes || (app->seen && size == app->seen_size && !memcmp(bytes, app->seen, size))) {
         SDL_free(bytes);
         return;

@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# A project's own engine contract: its errors, its hash and the examples in its manual.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# project [SED SCRIPT]: a small contract, changed by the script, and a material for it.
+project() {
+    sed -e "${1:-}" >underglow.lua <<'LUA'
+return project { up = "y", contract = {
+  blocks = {
+    { name = "camera", set = 0, binding = 0, slot = 0, members = {
+      { name = "clip", type = "mat4" },
+      { name = "sun", type = "vec3", offset = 64 },
+    } },
+    { name = "draw", space = "object", set = 2, binding = 0, slot = 2, members = {
+      { name = "model", type = "mat4" },
+      { name = "previous_model", type = "mat4" },
+    } },
+  },
+  attributes = {
+    { name = "position", type = "vec3", location = 0 },
+    { name = "uv", type = "vec2", location = 1 },
+  },
+  textures = {
+    { name = "depth", space = "linear", kind = "2d", set = 0, binding = 5, slot = 9 },
+  },
+  inputs = {
+    ["frame.view_projection"] = function(engine) return engine.camera.clip end,
+    ["frame.light_direction"] = function(engine) return engine.camera.sun * 2 end,
+  },
+  screen_origin = "top", depth_range = "zero_to_one", reversed_z = false,
+} }
+LUA
+    echo 'return material { passes = { "motion" } }' >plain.lua
+}
+
+hash() {
+    expect 0 build plain.lua -o out --loose --target spirv
+    jq -er .contract out/plain/reflection.json
+}
+
+# refused LINE MESSAGE SCRIPT
+refused() {
+    project "$3"
+    expect 1 stats plain.lua
+    says "underglow.lua:$1: error: .*$2"
+}
+
+test_errors_point_to_their_line() {
+    refused 5 'multiple of 16' 's/offset = 64/offset = 68/'
+    refused 5 overlaps 's/offset = 64/offset = 48/'
+    refused 5 "unknown type 'vec5'" '5s/vec3/vec5/'
+    refused 9 'both take the name object.model' 's/previous_model/model/'
+    refused 7 'both take block slot 0' 's/slot = 2/slot = 0/'
+    refused 14 'both take location 0' 's/location = 1/location = 0/'
+    refused 17 "unknown kind '4d'" 's/2d/4d/'
+    refused 21 "has no 'son'" 's/camera.sun/camera.son/'
+    refused 21 'must be a vec3' 's/camera.sun/camera.clip/'
+    refused 21 "like 'frame.time'" 's/frame.light/frames.light/'
+    refused 21 'defined by itself' 's/engine.camera.sun/frame.light_direction/'
+    refused 23 'unknown depth_range' 's/zero_to_one/zero_to_two/'
+}
+
+test_errors_point_into_a_required_contract() {
+    project 's/location = 1/location = 0/; 1s/.*/return {/; 24s/.*/}/'
+    mv underglow.lua _engine.lua
+    echo 'return project { contract = require "_engine" }' >underglow.lua
+    expect 1 stats plain.lua
+    says '_engine.lua:14: error: '
+}
+
+test_the_hash_follows_all_that_an_engine_relies_on() {
+    local change
+    for change in '' s/64/80/ 5s/sun/sol/\;21s/sun/sol/ 's/slot = 2/slot = 3/' 's/set = 2/set = 3/' \
+        's/binding = 5/binding = 6/' 's/location = 1/location = 2/' 14s/vec2/vec4/ s/2d/cube/ \
+        s/linear/srgb/ 's/kind =/filter = "nearest", &/' 's/kind =/wrap = "clamp", &/' \
+        's/\* 2/* 3/' 's/\* 2/+ 2/' 's/sun \*/sun.zyx */' s/top/bottom/ s/zero_to/minus_one_to/ \
+        s/false/true/ 's/"y"/"z"/' '1a parameters = { set = 1, binding = 0, slot = 5 },' \
+        '1a first_texture = { set = 1, binding = 1, slot = 1 },'; do
+        project "$change"
+        hash >>hashes
+    done
+    same "$(sort hashes | uniq -d)" ''
+}
+
+test_the_hash_ignores_spelling_and_materials() {
+    project
+    first=$(hash)
+    project 's/, offset = 64//; s/(engine)/(e)/; s/engine\./e./; 1i -- A comment.'
+    echo 'return material { surface = { base_color = param.float("x", 2) } }' >plain.lua
+    same "$(hash)" "$first"
+    rm underglow.lua
+    first=$(hash)
+    echo 'return project { contract = {} }' >underglow.lua
+    same "$(hash)" "$first"
+}
+
+# Each project in the manual must build the materials that follow it.
+test_the_manuals_examples_compile() {
+    local example
+    awk '/^```$/ { file = "" } file { print >file } /^```lua$/ { file = sprintf("_%02d.lua", ++n) }' \
+        "$root/docs/engine.md"
+    for example in _??.lua; do
+        if grep -q '^return project' "$example"; then
+            cp "$example" underglow.lua
+        else
+            cp "$example" example.lua
+            expect 0 build example.lua -o out --validate
+        fi
+    done
+    [[ -e underglow.lua ]] || fail "the manual has no project"
+}
+
+run_tests
