@@ -36,9 +36,9 @@ unlit() {
     expect 0 build test.lua -o test.ugpack --target glsl,spirv
 }
 
-# A square that faces +Z. An OBJ's v runs upwards.
+# square LEFT RIGHT: it faces +Z, with those values of u. An OBJ's v runs upwards.
 square() {
     printf '%s\n' 'mtllib square.mtl' 'usemtl paint' 'v -1 -1 0' 'v 1 -1 0' 'v 1 1 0' 'v -1 1 0' \
-        "vt ${1:-0} 0" "vt ${2:-1} 0" "vt ${2:-1} 1" "vt ${1:-0} 1" 'f 1/1 2/2 3/3 4/4' >square.obj
+        "vt $1 0" "vt $2 0" "vt $2 1" "vt $1 1" 'f 1/1 2/2 3/3 4/4' >square.obj
     echo 'newmtl paint' >square.mtl
 }

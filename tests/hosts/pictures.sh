@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 face_on=(--size 64 --yaw 0 --pitch 0)
 
 test_a_texture_is_upright_and_keeps_its_srgb_values() {
-    square
+    square 0 1
     mkdir 'my maps'
     convert -size 16x16 \( xc:'#c83214' xc:'#14c832' +append \) \
         \( xc:'#3214c8' xc:'#808080' +append \) -append 'my maps/four squares.png'
@@ -23,7 +23,7 @@ test_a_texture_is_upright_and_keeps_its_srgb_values() {
 # encoded, 0.8, 0.9, 0.5 and 0.2 are 231, 243, 188 and 124.
 test_tangents_follow_the_picture_even_when_it_is_mirrored() {
     unlit 'map.normal { texture = texture("normal", { space = "normal", default = vec3(0.8, 0.9, 0.5) }) } / 2 + 0.5'
-    square
+    square 0 1
     draw square.obj "${face_on[@]}"
     both_show 32 32 231 243 188
     square 1 0
@@ -33,7 +33,7 @@ test_tangents_follow_the_picture_even_when_it_is_mirrored() {
 
 # The key light is 0.7 and N.L is 0.48: 0.336, which encodes as 157.
 test_the_key_light_follows_the_cosine() {
-    square
+    square 0 1
     echo 'return material { lighting = { light.lambert {} } }' >test.lua
     expect 0 build test.lua -o test.ugpack --target glsl,spirv
     draw square.obj "${face_on[@]}"
@@ -41,7 +41,7 @@ test_the_key_light_follows_the_cosine() {
 }
 
 test_unknown_members_and_textures_are_neutral() {
-    square
+    square 0 1
     unlit '(frame.light_view_projection * vec4(1, 0, 0, 0)).xyz + frame.previous_time
         + texture("a", { space = "linear", kind = "3d", default = vec3(0, 0.5, 0) }):sample(vec3(0)).rgb
         * texture("b", { space = "linear", kind = "array" }):sample(vec3(0)).rgb
@@ -66,7 +66,7 @@ test_hosts_agree_on_gltf_obj_and_fbx() {
 
 test_bad_input_is_refused_by_name() {
     local host
-    square
+    square 0 1
     unlit 1
     head -c 100 test.ugpack >short.ugpack
     for host in "$viewer" "$vulkan"; do

@@ -10,7 +10,7 @@ next_picture_is() {
 }
 
 test_it_follows_good_packs_and_outlives_bad_ones() {
-    square
+    square 0 1
     unlit 'vec3(1, 0, 0)'
     coproc { exec "$viewer" test.ugpack square.obj --size 64 --tier medium --screenshot shot.png --watch 2>log; }
     # shellcheck disable=SC2064 # The process is known now.
