@@ -22,6 +22,7 @@ int main(int count, char **arguments) {
     int failed = test_terms();
     failed += test_character();
     failed += test_slice27();
+    failed += test_engine();
     host_under_test.close();
     return failed != 0;
 }
