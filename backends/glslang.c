@@ -1,3 +1,4 @@
+#include "backends/compile.h"
 #include "backends/result.h"
 
 #include <glslang/Include/glslang_c_interface.h>
@@ -8,6 +9,11 @@ enum { STAGE_COUNT = 2 };
 
 static void start(void) {
     glslang_initialize_process();
+}
+
+void ug_start_glslang(void) {
+    static uv_once_t started = UV_ONCE_INIT;
+    uv_once(&started, start);
 }
 
 static glslang_input_t describe(glslang_source_t language, glslang_stage_t stage,
@@ -32,8 +38,7 @@ static glslang_input_t describe(glslang_source_t language, glslang_stage_t stage
 
 static ug_backend_result validate(glslang_source_t language, const char *vertex,
                                   const char *fragment) {
-    static uv_once_t started = UV_ONCE_INIT;
-    uv_once(&started, start);
+    ug_start_glslang();
 
     const glslang_input_t inputs[STAGE_COUNT] = {
         describe(language, GLSLANG_STAGE_VERTEX, vertex),

@@ -4,7 +4,7 @@
  *     embed OUT.c FOLDER NAME...
  *
  * A template exports what its unindented lines define: `name =`, `space.name =`, `function name`
- * or `function space.name`. Its private table is called M. */
+ * or `function space.name`. Its private tables are called M and `ir`. */
 #include <lauxlib.h>
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static void write_exports(FILE *out, FILE *in, const char *template_name) {
     for (const char *line = read_line(NULL, in, &size); size; line = read_line(NULL, in, &size)) {
         int is_function = strncmp(line, "function ", strlen("function ")) == 0;
         const char *name = is_function ? line + strlen("function ") : line;
-        size_t length = strspn(name, word);
+        size_t length = strncmp(name, "ir.", strlen("ir.")) == 0 ? 0 : strspn(name, word);
         if (length && strncmp(name + length, is_function ? "(" : " = ", is_function ? 1 : 3) == 0)
             (void)fprintf(out, "{\"%.*s\", \"%s\"},\n", (int)length, name, template_name);
     }

@@ -2,21 +2,12 @@
  * named, long or used twice goes through a named variable, and the rest become expressions. */
 #include "compiler/emit/emit.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include "compiler/emit/interface.h"
 #include "compiler/ir/blocks.h"
 #include "compiler/ir/fold.h"
+#include "compiler/ir/opcodes.h"
 
-enum {
-    EXTENDED = 1 << 16,     /* Marks an opcode of GLSL.std.450. */
-    LONGEST_EXPRESSION = 5, /* Operations. */
-};
-
-#define CORE(name) SpvOp##name
-#define GLSL(name) (EXTENDED | GLSLstd450##name)
-#define OPCODES(id, name, operands, rule, floats, ints, arithmetic) {floats, ints},
-static const uint32_t opcodes[UG_OP_COUNT][2] = {UG_OPS(OPCODES)};
+enum { LONGEST_EXPRESSION = 5 }; /* Operations. */
 
 typedef struct emitted_node {
     uint32_t uses, length;
@@ -43,9 +34,9 @@ static bool is_spelled_in_place(const ug_node *node) {
 static uint32_t compute(emitter *e, uint32_t opcode, ug_type type, const uint32_t *operands,
                         uint32_t count) {
     uint32_t type_id = ug_module_type(&e->module, type);
-    if (!(opcode & EXTENDED))
+    if (!(opcode & UG_EXTENDED))
         return ug_module_compute(&e->module, (SpvOp)opcode, type_id, operands, count);
-    uint32_t words[5] = {e->extended_set, opcode & ~(uint32_t)EXTENDED};
+    uint32_t words[5] = {e->extended_set, opcode & ~(uint32_t)UG_EXTENDED};
     for (uint32_t i = 0; i < count; i++)
         words[i + 2] = operands[i];
     return ug_module_compute(&e->module, SpvOpExtInst, type_id, words, count + 2);
@@ -126,7 +117,7 @@ static uint32_t emit_arithmetic(emitter *e, const ug_node *node) {
         operands[count++] = ug_module_constant(&e->module, node->type, &(double){0}, 0);
         operands[count++] = ug_module_constant(&e->module, node->type, &(double){1}, 0);
     }
-    return compute(e, opcodes[node->op][ints], node->type, operands, count);
+    return compute(e, ug_opcodes[node->op][ints], node->type, operands, count);
 }
 
 static uint32_t emit_texture_size(emitter *e, const ug_node *node) {
@@ -137,7 +128,7 @@ static uint32_t emit_texture_size(emitter *e, const ug_node *node) {
     uint32_t image = ug_module_compute(module, SpvOpImage,
                                        ug_image_type(&e->interface, node->immediate), &sampled, 1);
     uint32_t mip = ug_module_constant(module, UG_TYPE_INT, &(double){0}, 0);
-    return compute(e, opcodes[node->op][0], node->type, UG_WORDS(image, mip));
+    return compute(e, ug_opcodes[node->op][0], node->type, UG_WORDS(image, mip));
 }
 
 static uint32_t emit_sample(emitter *e, const ug_node *node) {
@@ -157,7 +148,7 @@ static uint32_t emit_sample(emitter *e, const ug_node *node) {
         words[count++] = SpvImageOperandsLodMask;
         words[count++] = ug_module_constant(&e->module, UG_TYPE_FLOAT, &(double){0}, 0);
     }
-    return compute(e, opcodes[node->op][0], node->type, words, count);
+    return compute(e, ug_opcodes[node->op][0], node->type, words, count);
 }
 
 static uint32_t emit_value(emitter *e, const ug_node *node) {

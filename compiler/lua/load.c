@@ -43,6 +43,7 @@ static int boot(lua_State *L) {
     ug_open_contract(L);
     ug_open_hand_over(L);
     ug_open_sources(L);
+    ug_open_glsl(L);
     lua_pushcfunction(L, option);
     lua_setfield(L, -2, "option");
     lua_pushboolean(L, loader->desc->views);
@@ -137,6 +138,7 @@ bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_string
                         .diagnostics = diagnostics,
                         .dependencies = dependencies,
                         .module_paths = empty,
+                        .library_texts = empty,
                         .parameters = empty,
                         .textures = empty,
                         .strips = empty,

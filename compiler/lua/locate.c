@@ -188,6 +188,8 @@ static const char *find_hint(const char *message) {
 
 void ug_report_lua_error(const ug_run *run) {
     const ug_loader *loader = run->loader;
+    if (loader->sandbox.exceeded && strcmp(loader->sandbox.exceeded, UG_ALREADY_REPORTED) == 0)
+        return;
     const char *message = lua_type(run->L, -1) == LUA_TSTRING ? lua_tostring(run->L, -1) : "";
     ug_place place = 0;
     const char *rest = read_place(message, &place);

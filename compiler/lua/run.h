@@ -37,6 +37,8 @@ typedef struct ug_loader {
     uint32_t run_index;
     ug_set comparisons; /* Places that make a bool, and by their number in it: */
     UG_ARRAY(bool) comparison_used;
+    ug_set library_texts; /* Of `glsl`, and by their number in it: */
+    UG_ARRAY(const struct ug_library *) libraries;
     uint32_t kept_nodes, kept_variants, printed;
     size_t declared_bytes;
 } ug_loader;
@@ -131,11 +133,19 @@ void ug_open_declarations(lua_State *L);
 void ug_open_contract(lua_State *L);
 void ug_open_hand_over(lua_State *L);
 void ug_open_sources(lua_State *L);
+void ug_open_glsl(lua_State *L);
 
 /* ---- The rest ------------------------------------------------------------------------------- */
 
 /* Adds a source from `text`, or else from its file. Null, or why it cannot be. */
 const char *ug_add_source(ug_loader *loader, const char *path, ug_bytes text);
+
+/* Finds a file in `folder`, if that is given, or where modules are, and adds it to the sources if
+ * it is new. Null, or why it cannot. */
+const char *ug_find_source(ug_run *run, const char *folder, const char *file, uint32_t *index);
+
+/* For ug_sandbox_stop: ends the run after an error that is already among the diagnostics. */
+#define UG_ALREADY_REPORTED ""
 
 /* Pushes a template as a function. */
 void ug_push_template(lua_State *L, const char *name);

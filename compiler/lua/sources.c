@@ -4,41 +4,17 @@
 #include "compiler/lua/run.h"
 #include "compiler/lua/templates.h"
 #include "compiler/support/files.h"
-
-enum { LARGEST_SOURCE = 16 << 20 };
-
-static const char *check_text(ug_bytes text) {
-    const unsigned char *bytes = text.data;
-    if (text.size >= 2 && bytes[0] + bytes[1] == 0xfe + 0xff)
-        return "it is saved as UTF-16; save it as UTF-8";
-    if (text.size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] &&
-        !bytes[1] == !bytes[3])
-        return "it looks like UTF-16; save it as UTF-8";
-    if (text.size && (memchr(bytes, 0, text.size) || bytes[0] == LUA_SIGNATURE[0]))
-        return "it is a binary file, not Lua source";
-    return text.size > LARGEST_SOURCE ? "it is larger than the limit of 16 MiB" : NULL;
-}
+#include "compiler/support/source.h"
 
 const char *ug_add_source(ug_loader *loader, const char *path, ug_bytes text) {
-    static const char mark[] = "\xef\xbb\xbf";
     ug_arena *arena = loader->arena;
-    path = ug_copy_string(arena, path);
-    const char *problem = NULL;
-    if (text.data) {
-        text.data = ug_copy(arena, text.data, text.size);
-    } else {
-        UG_PUSH(arena, loader->dependencies, path);
-        problem = ug_read_file(arena, path, LARGEST_SOURCE, &text);
-    }
-    problem = problem ? problem : check_text(text);
-    if (problem)
-        return problem;
-    const char *start = text.data;
-    start += strncmp(start, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    ug_source *source = UG_NEW(arena, ug_source, 1);
-    *source = (ug_source){path, start};
-    UG_PUSH(arena, &loader->sources, source);
-    return NULL;
+    if (!text.data)
+        UG_PUSH(arena, loader->dependencies, ug_copy_string(arena, path));
+    ug_source *source = NULL;
+    const char *problem = ug_read_source(arena, path, text, &source);
+    if (!problem)
+        UG_PUSH(arena, &loader->sources, source);
+    return problem;
 }
 
 /* ir.load(source, environment): the source as a function. */
@@ -66,42 +42,50 @@ static bool is_inside(ug_arena *arena, const ug_loader *loader, const char *real
     return false;
 }
 
-static int push_module(lua_State *L, const char *path, const char *real_path) {
-    ug_run *run = ug_run_of(L);
+static const char *open_source(ug_run *run, const char *path, const char *real_path,
+                               uint32_t *index) {
     ug_loader *loader = run->loader;
     if (!is_inside(&run->arena, loader, real_path))
-        return luaL_error(L,
-                          "cannot require '%s': it is outside the project; add its folder to "
-                          "the project's 'paths'",
-                          path);
-    int number = ug_set_find(&loader->module_paths, real_path, strlen(real_path));
-    if (number < 0) {
-        const char *problem = ug_add_source(loader, path, (ug_bytes){0});
-        if (problem)
-            return luaL_error(L, "cannot require '%s': %s", path, problem);
-        number = (int)ug_set_add(&loader->module_paths, real_path, strlen(real_path));
-    }
-    lua_pushinteger(L, (lua_Integer)loader->first_module + number);
-    return 1;
+        return ug_format_string(
+            &run->arena, "'%s' is outside the project; add its folder to the project's 'paths'",
+            path);
+    bool is_new = ug_set_find(&loader->module_paths, real_path, strlen(real_path)) < 0;
+    const char *problem = is_new ? ug_add_source(loader, path, (ug_bytes){0}) : NULL;
+    if (!problem)
+        *index =
+            loader->first_module + ug_set_add(&loader->module_paths, real_path, strlen(real_path));
+    return problem;
 }
 
-/* ir.find_module(file): the number of the source, which is read if it is new. */
-static int find_module(lua_State *L) {
-    ug_run *run = ug_run_of(L);
+const char *ug_find_source(ug_run *run, const char *folder, const char *file, uint32_t *index) {
     const ug_loader *loader = run->loader;
-    const char *file = luaL_checkstring(L, 1);
-    ug_sandbox_charge(L, 5000 + 10 * strlen(file) * loader->roots.count);
-    ug_buffer tried = {.arena = &run->arena};
-    for (uint32_t i = 0; i < loader->roots.count; i++) {
-        const char *path = ug_path_join(&run->arena, loader->roots.items[i], file);
+    ug_strings tried = {0};
+    ug_buffer message = {.arena = &run->arena};
+    for (uint32_t i = folder ? 0 : 1; i <= loader->roots.count; i++) {
+        const char *path = ug_path_join(&run->arena, i ? loader->roots.items[i - 1] : folder, file);
         const char *real_path = ug_real_path(&run->arena, path);
         if (real_path)
-            return push_module(L, path, real_path);
+            return open_source(run, path, real_path, index);
+        if (ug_strings_find(&tried, path) >= 0)
+            continue;
+        ug_buffer_print(&message, "%s '%s'", tried.count ? " or" : "there is no", path);
+        UG_PUSH(&run->arena, &tried, path);
         UG_PUSH(loader->arena, loader->dependencies, ug_copy_string(loader->arena, path));
-        if (ug_strings_find(&loader->roots, loader->roots.items[i]) == (int)i)
-            ug_buffer_print(&tried, "%s'%s'", i ? " or " : "", path);
     }
-    return luaL_error(L, "cannot find the module: there is no %s", ug_buffer_text(&tried));
+    return message.data;
+}
+
+/* ir.find_module(file): the number of the source. */
+static int find_module(lua_State *L) {
+    ug_run *run = ug_run_of(L);
+    const char *file = luaL_checkstring(L, 1);
+    ug_sandbox_charge(L, 5000 + 10 * strlen(file) * run->loader->roots.count);
+    uint32_t index = 0;
+    const char *problem = ug_find_source(run, NULL, file, &index);
+    if (problem)
+        return luaL_error(L, "cannot require '%s': %s", file, problem);
+    lua_pushinteger(L, index);
+    return 1;
 }
 
 void ug_push_template(lua_State *L, const char *name) {

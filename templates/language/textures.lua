@@ -12,6 +12,7 @@ local M = {}
 ---@field mips? integer Of a panorama: the mip that holds a roughness of 1.
 local Texture = {}
 local indices = {}
+M.indices = indices
 
 local SAMPLE_KEYS = { "lod", "bias", "gradients", "compare" }
 

@@ -1,0 +1,96 @@
+// glslang's C interface cannot name an entry point or take a way to find includes.
+#include "backends/compile.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+extern "C" {
+#include "backends/result.h"
+}
+
+namespace {
+
+class includer : public glslang::TShader::Includer {
+  public:
+    explicit includer(const ug_shader_text *text) : text(text) {
+    }
+
+    // glslang falls back on this for `#include "name"` too.
+    IncludeResult *includeSystem(const char *name, const char *from, size_t depth) override {
+        const ug_named_text found = text->include(text->context, name, from, depth);
+        return new IncludeResult(found.name ? found.name : "", found.text, strlen(found.text),
+                                 nullptr);
+    }
+
+    void releaseInclude(IncludeResult *result) override {
+        delete result;
+    }
+
+  private:
+    const ug_shader_text *text;
+};
+
+ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
+    const EShLanguage stages[] = {EShLangVertex, EShLangFragment, EShLangCompute};
+    const EShLanguage stage = stages[text->stage];
+    const int vulkan_dialect = 100;
+    const int default_version = 450;
+    const auto messages =
+        static_cast<EShMessages>(EShMsgSpvRules | EShMsgCascadingErrors | EShMsgVulkanRules |
+                                 (text->is_hlsl ? EShMsgReadHlsl : EShMsgDefault) |
+                                 (text->is_library ? EShMsgKeepUncalled : EShMsgDefault));
+    std::string preamble = text->is_hlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
+    preamble += text->preamble ? text->preamble : "";
+
+    glslang::TShader shader(stage);
+    shader.setStringsWithLengthsAndNames(&text->file.text, nullptr, &text->file.name, 1);
+    shader.setPreamble(preamble.c_str());
+    shader.setEnvInput(text->is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage,
+                       glslang::EShClientVulkan, vulkan_dialect);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    shader.setEntryPoint("main");
+    if (text->is_hlsl && text->entry)
+        shader.setSourceEntryPoint(text->entry);
+    shader.setAutoMapBindings(true);
+    shader.setAutoMapLocations(true);
+    includer finder(text);
+    if (!shader.parse(GetDefaultResources(), default_version, false, messages, finder))
+        return ug_backend_result_copy(false, shader.getInfoLog());
+
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(messages) || !program.mapIO())
+        return ug_backend_result_copy(false, program.getInfoLog());
+    glslang::TIntermediate *tree = program.getIntermediate(stage);
+    tree->setSourceFile(text->file.name);
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    std::vector<unsigned> words;
+    glslang::GlslangToSpv(*tree, words, &options);
+
+    void *copy = malloc(words.size() * sizeof(unsigned));
+    ug_backend_result result =
+        copy ? ug_backend_result_copy(true, shader.getInfoLog()) : ug_backend_result{};
+    if (result.ok)
+        *spirv = {
+            static_cast<uint32_t *>(memcpy(copy, words.data(), words.size() * sizeof(unsigned))),
+            words.size()};
+    else
+        free(copy);
+    return result;
+}
+
+} // namespace
+
+ug_backend_result ug_compile_text(const ug_shader_text *text, ug_spirv *spirv) {
+    ug_start_glslang();
+    try {
+        return compile(text, spirv);
+    } catch (const std::exception &) {
+        return {};
+    }
+}

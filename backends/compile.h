@@ -1,0 +1,46 @@
+/* Hand-written GLSL and HLSL to SPIR-V, through glslang. */
+#ifndef UG_BACKENDS_COMPILE_H
+#define UG_BACKENDS_COMPILE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "backends/backends.h"
+
+typedef enum ug_shader_stage {
+    UG_VERTEX_SHADER,
+    UG_FRAGMENT_SHADER,
+    UG_COMPUTE_SHADER
+} ug_shader_stage;
+
+/* What messages and OpLine call a file, and its contents. With no name, `text` says why it cannot
+ * be included. */
+typedef struct ug_named_text {
+    const char *name, *text;
+} ug_named_text;
+
+typedef struct ug_shader_text {
+    ug_named_text file;
+    ug_shader_stage stage;
+    bool is_hlsl;
+    bool is_library;      /* Functions are kept though nothing calls them. */
+    const char *entry;    /* Of HLSL. */
+    const char *preamble; /* Such as #define lines. */
+    /* Must return, rather than jump. `depth` is 1 for the file's own includes. */
+    ug_named_text (*include)(void *context, const char *name, const char *includer, size_t depth);
+    void *context;
+} ug_shader_text;
+
+/* Unoptimised, with names and lines. The result's text is glslang's log. If it is ok, the caller
+ * frees the words. */
+ug_backend_result ug_compile_text(const ug_shader_text *text, ug_spirv *spirv);
+
+/* Starts glslang, once. It takes about a tenth of a second to read its first shader. */
+void ug_start_glslang(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
