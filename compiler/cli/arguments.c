@@ -76,6 +76,10 @@ static const char *set_value(ug_arena *arena, const ug_flag_spec *spec, const ch
         *value = (ug_flag_value){.given = true, .text = text};
         return add_item(arena, spec, text, value);
     }
+    if (spec->kind == UG_REPEATED) {
+        UG_PUSH(arena, &value->list, text);
+        return NULL;
+    }
     if (spec->kind == UG_LIST_OR_NOTHING && !*text)
         return NULL;
     for (;; text++) {

@@ -23,6 +23,12 @@ typedef enum ug_flag {
     UG_FLAG_CODE,
     UG_FLAG_OPTIMIZE,
     UG_FLAG_PRESHADER,
+    UG_FLAG_VIEW,
+    UG_FLAG_SHAPE,
+    UG_FLAG_SCALE,
+    UG_FLAG_PREVIEW_SIZE,
+    UG_FLAG_SET,
+    UG_FLAG_PREVIEW_OPTION,
     UG_FLAG_PROJECT,
     UG_FLAG_JOBS,
     UG_FLAG_VERBOSE,
@@ -43,6 +49,7 @@ typedef enum ug_flag_kind {
     UG_SWITCH,
     UG_VALUE,          /* The last one holds. */
     UG_NUMBER,         /* Likewise, and it is a whole number above zero. */
+    UG_REPEATED,       /* Each one is an item of the list, commas and all. */
     UG_LIST,           /* Split at commas; repeats add up. */
     UG_LIST_OR_NOTHING /* Likewise, and it may be empty. */
 } ug_flag_kind;

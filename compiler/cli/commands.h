@@ -8,5 +8,6 @@ extern const ug_command ug_build_command;
 extern const ug_command ug_stats_command;
 extern const ug_command ug_check_command;
 extern const ug_command ug_explain_command;
+extern const ug_command ug_preview_command;
 
 #endif

@@ -1,5 +1,6 @@
 #include "compiler/cli/arguments.h"
 
+#include "compiler/eval/mesh.h"
 #include "compiler/support/names.h"
 
 static const char *const stats_formats[] = {"text", "json", NULL};
@@ -35,6 +36,15 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                           "0 leaves the code as written (default: 1)", levels},
     [UG_FLAG_PRESHADER] = {"--preshader", 0, UG_SWITCH, NULL,
                            "leave work on parameters to the runtime", NULL},
+    [UG_FLAG_VIEW] = {"--view", 0, UG_VALUE, "VIEW", "what to show (default: lit)", NULL},
+    [UG_FLAG_SHAPE] = {"--shape", 0, UG_VALUE, "SHAPE", "what to draw on", ug_shape_names},
+    [UG_FLAG_SCALE] = {"--scale", 0, UG_VALUE, "X,Y,Z", "the shape's scale (default: 1)", NULL},
+    [UG_FLAG_PREVIEW_SIZE] = {"--size", 0, UG_NUMBER, "N", "pixels across each tile (default: 256)",
+                              NULL},
+    [UG_FLAG_SET] = {"--set", 0, UG_REPEATED, "NAME=VALUE",
+                     "set a parameter, or an input such as frame.time", NULL},
+    [UG_FLAG_PREVIEW_OPTION] = {"--option", 0, UG_LIST_OR_NOTHING, "OPTION,...",
+                                "the options that are on (default: none)", NULL},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},
     [UG_FLAG_JOBS] = {"--jobs", 'j', UG_NUMBER, "N", "threads (default: one per core)", NULL},

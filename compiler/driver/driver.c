@@ -78,17 +78,16 @@ static void compile_material(void *context, uint32_t index) {
     ug_compile_material((ug_material_build *)context + index);
 }
 
-/* A bit for each tier to keep, or 0 after an error. */
-static uint32_t choose_tiers(const compilation *c) {
-    const ug_strings *known = &c->unit.tiers;
-    uint32_t chosen = c->options->tiers.count ? 0 : (1U << known->count) - 1;
-    for (uint32_t i = 0; i < c->options->tiers.count; i++) {
-        const char *name = c->options->tiers.items[i];
+uint32_t ug_choose_tiers(const ug_unit *unit, const ug_strings *names,
+                         ug_diagnostics *diagnostics) {
+    const ug_strings *known = &unit->tiers;
+    uint32_t chosen = names->count ? 0 : (1U << known->count) - 1;
+    for (uint32_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
         int index = ug_strings_find(known, name);
         if (index < 0)
-            return ug_report(&c->result->diagnostics, UG_ERROR, (ug_location){0},
-                             "unknown tier '%s'%s", name,
-                             ug_suggest(&c->result->arena, name, known->items, known->count));
+            return ug_report(diagnostics, UG_ERROR, (ug_location){0}, "unknown tier '%s'%s", name,
+                             ug_suggest(diagnostics->arena, name, known->items, known->count));
         chosen |= 1U << index;
     }
     return chosen;
@@ -112,7 +111,7 @@ static void compile_unit(void *context) {
         return;
     c->unit.unoptimized = options->unoptimized;
     c->unit.preshader |= options->preshader;
-    uint32_t tiers = choose_tiers(c);
+    uint32_t tiers = ug_choose_tiers(&c->unit, &options->tiers, &result->diagnostics);
     uint32_t count = tiers ? c->unit.materials.count : 0;
     uint32_t targets = options->targets ? options->targets : c->unit.targets;
     targets = options->count_only ? 0 : targets & ~(1U << UG_TARGET_NONE);

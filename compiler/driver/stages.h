@@ -27,6 +27,9 @@ static inline bool ug_needs_fragment(const ug_compiled_variant *variant) {
 /* All of the steps below. It has succeeded if `build->diagnostics` has no error. */
 void ug_compile_material(ug_material_build *build);
 
+/* A bit for each tier that is named, or for all if none is. 0 after an error. */
+uint32_t ug_choose_tiers(const ug_unit *unit, const ug_strings *names, ug_diagnostics *diagnostics);
+
 /* Every pass between a resolved tier and the two stages. `outputs` are the shading's refs. */
 bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
                      ug_program *program);

@@ -311,6 +311,7 @@ ug_bindings ug_bind_scene(ug_arena *arena, const ug_layout *layout, const ug_sce
         if (layout->defaults.size && i == layout->parameter_block) {
             memcpy(bytes, layout->defaults.data, layout->defaults.size);
             ug_apply_settings(scene, block, bytes);
+            ug_run_preshader(&layout->preshader, bytes);
         } else {
             ug_fill_block(scene, block, bytes);
         }

@@ -1,0 +1,149 @@
+#include "compiler/analysis/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/support/color.h"
+
+uint32_t ug_parse_numbers(const char *text, float *numbers, uint32_t most) {
+    for (uint32_t count = 0; count < most; count++) {
+        char *end;
+        numbers[count] = strtof(text, &end);
+        if (end == text || !isfinite(numbers[count]))
+            return 0;
+        text = end + strspn(end, " ");
+        if (*text != ',')
+            return *text ? 0 : count + 1;
+        text++;
+    }
+    return 0;
+}
+
+static uint32_t parse_color(const char *digits, float *channels) {
+    size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] || (length != 6 && length != 8))
+        return 0;
+    for (size_t i = 0; i < length / 2; i++) {
+        double value =
+            (double)strtol((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16) / 255;
+        channels[i] = (float)(i < 3 ? ug_srgb_decode(value) : value);
+    }
+    return (uint32_t)length / 2;
+}
+
+const char *ug_parse_setting(ug_arena *arena, const char *text, ug_setting *setting) {
+    const char *equals = strrchr(text, '=');
+    if (!equals || equals == text)
+        return ug_format_string(arena, "--set takes NAME=VALUE, not '%s'", text);
+    const char *value = equals + 1;
+    value = strcmp(value, "true") == 0 ? "1" : strcmp(value, "false") == 0 ? "0" : value;
+    uint32_t most = (uint32_t)strlen(value) + 1;
+    float *values = UG_NEW(arena, float, most);
+    *setting = (ug_setting){ug_copy(arena, text, (size_t)(equals - text)), values,
+                            *value == '#' ? parse_color(value + 1, values)
+                                          : ug_parse_numbers(value, values, most)};
+    if (setting->count)
+        return NULL;
+    return ug_format_string(
+        arena, "--set %s takes numbers, a colour such as '#ff8000', true or false, not '%s'",
+        setting->name, value);
+}
+
+/* All that can be set, under the names that Lua knows it by. */
+typedef struct settable {
+    ug_arena *arena;
+    ug_strings names;
+    UG_ARRAY(ug_member) members;
+} settable;
+
+static void add(settable *to, const char *space, ug_member member) {
+    UG_PUSH(to->arena, &to->names, ug_format_string(to->arena, "%s%s", space, member.name));
+    UG_PUSH(to->arena, &to->members, member);
+}
+
+static ug_member unbounded(const char *name, ug_type type, uint32_t count) {
+    return (ug_member){
+        .name = name, .type = type, .count = count, .min = -INFINITY, .max = INFINITY};
+}
+
+static void list_inputs(settable *to, const ug_contract *contract, const char *space) {
+    for (uint32_t i = 0; strcmp(space, "mesh.") == 0 && i < contract->attributes.count; i++)
+        add(to, space,
+            unbounded(contract->attributes.items[i].name, contract->attributes.items[i].type, 0));
+    for (uint32_t i = 0; strcmp(space, "mesh.") != 0 && i < contract->blocks.count; i++)
+        for (uint32_t m = 0; m < contract->blocks.items[i].block.member_count; m++) {
+            const ug_member *member = &contract->blocks.items[i].members[m];
+            add(to, space, unbounded(member->name, member->type, member->count));
+        }
+}
+
+static settable list_settable(ug_arena *arena, const ug_subject *subject, const char *name) {
+    static const char *const spaces[] = {"frame.", "object.", "mesh."};
+    settable list = {.arena = arena};
+    const ug_layout *layout = subject->layout;
+    if (layout->defaults.size) {
+        const ug_declared_block *block = &layout->blocks.items[layout->parameter_block];
+        for (uint32_t i = 0; i < block->block.member_count - layout->hidden_count; i++)
+            add(&list, "", block->members[i]);
+    }
+    for (size_t i = 0; i < UG_COUNT(spaces); i++)
+        if (strncmp(name, spaces[i], strlen(spaces[i])) == 0)
+            list_inputs(&list, &subject->unit->contract, spaces[i]);
+    return list;
+}
+
+bool ug_check_setting(const ug_subject *subject, const ug_setting *setting,
+                      ug_diagnostics *diagnostics) {
+    const ug_source_material *material = subject->material;
+    settable list = list_settable(diagnostics->arena, subject, setting->name);
+    int index = ug_strings_find(&list.names, setting->name);
+    if (index < 0)
+        return ug_report(diagnostics, UG_ERROR, material->where, "material '%s' has no %s '%s'%s",
+                         material->name, strchr(setting->name, '.') ? "input" : "parameter",
+                         setting->name,
+                         ug_suggest(list.arena, setting->name, list.names.items, list.names.count));
+    const ug_member *member = &list.members.items[index];
+    uint32_t size = ug_components(member->type);
+    if (setting->count != 1 && setting->count != size && setting->count != size * member->count)
+        return ug_report(diagnostics, UG_ERROR, material->where, "'%s' takes %u number%s, not %u",
+                         setting->name, size, size == 1 ? "" : "s", setting->count);
+    for (uint32_t i = 0; i < setting->count; i++)
+        if (setting->values[i] < member->min || setting->values[i] > member->max)
+            return ug_report(diagnostics, UG_ERROR, material->where,
+                             "%g is outside the range of parameter '%s', %g to %g",
+                             (double)setting->values[i], setting->name, (double)member->min,
+                             (double)member->max);
+    return true;
+}
+
+static bool is_set(const ug_scene *scene, const char *name) {
+    for (uint32_t i = 0; i < scene->settings.count; i++) {
+        const char *dot = strchr(scene->settings.items[i].name, '.');
+        if (dot && strcmp(dot + 1, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+void ug_warn_of_unset_inputs(const ug_drawable *drawable, const ug_scene *scene,
+                             ug_diagnostics *diagnostics) {
+    const ug_layout *layout = drawable->subject->layout;
+    const ug_graph *graphs[] = {drawable->program.vertex, drawable->program.fragment};
+    for (size_t stage = 0; stage < UG_COUNT(graphs); stage++)
+        for (ug_ref ref = 1; ref < ug_graph_size(graphs[stage]); ref++) {
+            const ug_node *node = ug_node_of(graphs[stage], ref);
+            uint32_t block = UG_UNIFORM_BLOCK(node->immediate);
+            if (node->op != UG_OP_UNIFORM ||
+                (layout->defaults.size && block == layout->parameter_block))
+                continue;
+            const char *name =
+                layout->blocks.items[block].members[UG_UNIFORM_MEMBER(node->immediate)].name;
+            if (!ug_scene_provides(name) && !is_set(scene, name))
+                ug_report(diagnostics, UG_WARNING,
+                          (ug_location){drawable->subject->unit->source, 0},
+                          "the engine's '%s' is 0 in this picture; '--set frame.%s=VALUE' gives it "
+                          "a value",
+                          name, name);
+        }
+}

@@ -1,0 +1,197 @@
+#include "compiler/analysis/studio.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compiler/support/names.h"
+
+static const float RADIANS_PER_DEGREE = 0.017453292519943295F;
+
+/* ---- The landscape ----------------------------------------------------------------------------
+ */
+
+/* It is traced in the camera's axes, tilted to be level: Y is up and the view is along -Z. */
+static const float GROUND = -2.6F;
+static const float TILT = 0.2F;
+
+static const struct ball {
+    float x, z, radius, color[3];
+} balls[] = {
+    {-1.1F, -7, 0.6F, {0.8F, 0.12F, 0.08F}},  {1.5F, -10, 0.8F, {0.9F, 0.6F, 0.08F}},
+    {-1.4F, -15, 1.1F, {0.12F, 0.55F, 0.2F}}, {2.6F, -23, 1.6F, {0.1F, 0.3F, 0.8F}},
+    {-5, -38, 2.6F, {0.5F, 0.2F, 0.7F}},
+};
+
+static const float SUN[] = {-0.53F, 0.72F, 0.45F};
+
+/* How many times `ray` fits between `from` and the ball, or infinity. */
+static float hit_ball(const struct ball *ball, const float from[3], const float ray[3],
+                      float normal[3]) {
+    const float centre[] = {ball->x - from[0], GROUND + ball->radius - from[1], ball->z - from[2]};
+    float a = 0;
+    float b = 0;
+    float c = -ball->radius * ball->radius;
+    for (int i = 0; i < 3; i++) {
+        a += ray[i] * ray[i];
+        b += ray[i] * centre[i];
+        c += centre[i] * centre[i];
+    }
+    if (b <= 0 || b * b < a * c)
+        return INFINITY;
+    float distance = (b - sqrtf(b * b - a * c)) / a;
+    for (int i = 0; i < 3; i++)
+        normal[i] = (ray[i] * distance - centre[i]) / ball->radius;
+    return distance;
+}
+
+static float shade_ground(const float at[3]) {
+    float shade = fmodf(floorf(at[0]) + floorf(at[2]), 2) == 0 ? 0.42F : 0.24F;
+    for (size_t i = 0; i < UG_COUNT(balls); i++)
+        if (isfinite(hit_ball(&balls[i], at, SUN, (float[3]){0})))
+            return shade * 0.4F;
+    return shade;
+}
+
+/* Returns how far in front of the camera the ray ends, or `furthest` for the sky. */
+static float trace(const float ray[3], float furthest, float color[3]) {
+    static const float haze[] = {0.6F, 0.68F, 0.78F};
+    static const float zenith[] = {0.15F, 0.3F, 0.7F};
+    float distance = ray[1] < 0 ? fminf(GROUND / ray[1], furthest) : furthest;
+    color[0] = color[1] = color[2] =
+        shade_ground((float[]){ray[0] * distance, GROUND, ray[2] * distance});
+    for (size_t i = 0; i < UG_COUNT(balls); i++) {
+        float normal[3] = {0};
+        float to_ball = hit_ball(&balls[i], (float[3]){0}, ray, normal);
+        float lit = fmaxf(normal[0] * SUN[0] + normal[1] * SUN[1] + normal[2] * SUN[2], 0);
+        for (int c = 0; to_ball < distance && c < 3; c++)
+            color[c] = balls[i].color[c] * (0.15F + 0.85F * lit);
+        distance = fminf(distance, to_ball);
+    }
+    for (int c = 0; c < 3; c++) {
+        float sky = haze[c] + (zenith[c] - haze[c]) * fminf(fmaxf(5 * ray[1], 0), 1);
+        color[c] += (sky - color[c]) * fminf(distance * distance / 3600, 1);
+    }
+    return distance;
+}
+
+static void paint_landscape(const ug_scene *scene, const ug_canvas *canvas) {
+    float reach = tanf(scene->field_of_view * RADIANS_PER_DEGREE / 2);
+    for (uint32_t y = 0; y < canvas->height; y++)
+        for (uint32_t x = 0; x < canvas->width; x++) {
+            size_t i = (size_t)y * canvas->width + x;
+            float right = reach * ((float)(2 * x + 1) / (float)canvas->width - 1);
+            float up = reach * (1 - (float)(2 * y + 1) / (float)canvas->height);
+            const float ray[] = {right, up * cosf(TILT) - sinf(TILT),
+                                 -up * sinf(TILT) - cosf(TILT)};
+            float distance = trace(ray, scene->far_plane, canvas->colors[0] + i * 4);
+            canvas->depth[i] = (1 / scene->near_plane - 1 / distance) /
+                               (1 / scene->near_plane - 1 / scene->far_plane);
+        }
+}
+
+/* ---- The set ----------------------------------------------------------------------------------
+ */
+
+static void paint_grey(const ug_canvas *canvas, bool chequered) {
+    float *color = canvas->colors[0];
+    for (uint32_t y = 0; y < canvas->height; y++)
+        for (uint32_t x = 0; x < canvas->width; x++, color += 4) {
+            bool light = (x * 16 / canvas->width + y * 16 / canvas->height) % 2;
+            float grey = chequered ? (light ? 0.075F : 0.045F)
+                                   : 0.07F - 0.045F * (float)y / (float)canvas->height;
+            memcpy(color, (float[]){grey, grey * 1.05F, grey * 1.2F}, 3 * sizeof grey);
+        }
+}
+
+/* Moves the camera back until the shape fits, however it is turned. */
+static void frame(ug_scene *scene, bool flat) {
+    const float *positions = ug_find_stream(scene->mesh, "position", false)->values;
+    float radius = 0;
+    for (size_t i = 0; i < scene->mesh->vertex_count; i++) {
+        float squared = 0;
+        for (size_t c = 0; c < 3; c++) {
+            float part = positions[i * 3 + c] * scene->scale[c];
+            squared = flat ? fmaxf(squared, part * part) : squared + part * part;
+        }
+        radius = fmaxf(radius, sqrtf(squared));
+    }
+    float distance = 1.12F * radius / sinf(scene->field_of_view * RADIANS_PER_DEGREE / 2);
+    float rise = flat ? 0 : 18 * RADIANS_PER_DEGREE;
+    memcpy(scene->camera_position, (float[]){0, distance * sinf(rise), distance * cosf(rise)},
+           sizeof scene->camera_position);
+    ug_from_y_up(scene->z_up, scene->camera_position);
+    scene->near_plane = fminf(scene->near_plane, distance / 10) * fmaxf(radius, 1);
+    scene->far_plane *= fmaxf(radius, 1);
+}
+
+/* Or null if the material does not have it. */
+static const ug_texels **scene_texture(ug_subject *subject, const char *name) {
+    for (uint32_t i = 0; i < subject->layout->textures.count; i++) {
+        const ug_texture *texture = &subject->layout->textures.items[i].texture;
+        const char *dot = strrchr(texture->name, '.');
+        if (texture->origin == UG_ORIGIN_ENGINE && texture->kind == UG_TEXTURE_2D &&
+            strcmp(dot ? dot + 1 : texture->name, name) == 0)
+            return &subject->textures[i];
+    }
+    return NULL;
+}
+
+static const ug_texels *texels_of(ug_arena *arena, uint32_t size, const float *values,
+                                  size_t repeats) {
+    ug_texels *texels = ug_make_texels(arena, UG_TEXTURE_2D, size, size, 1);
+    for (size_t i = 0; i < (size_t)size * size * 4; i++)
+        texels->mips[0].rgba[i] = values[i / repeats];
+    ug_add_mips(arena, texels);
+    return texels;
+}
+
+static void paint_backdrop(ug_arena *arena, ug_subject *subject, const ug_studio *studio) {
+    const ug_source_material *material = subject->material;
+    const ug_canvas *backdrop = &studio->backdrop;
+    const ug_texels **color = scene_texture(subject, "color");
+    const ug_texels **depth = scene_texture(subject, "depth");
+    if (!color && !depth && material->domain != UG_DOMAIN_POST) {
+        paint_grey(backdrop,
+                   material->shadings.items[0].passes.items[0].state.blend != UG_BLEND_OPAQUE);
+        return;
+    }
+    paint_landscape(&studio->scene, backdrop);
+    if (color)
+        *color = texels_of(arena, backdrop->width, backdrop->colors[0], 1);
+    if (depth)
+        *depth = texels_of(arena, backdrop->width, backdrop->depth, 4);
+    /* The landscape never hides the shape. */
+    for (size_t i = 0; i < (size_t)backdrop->width * backdrop->height; i++)
+        backdrop->depth[i] = 1;
+}
+
+ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc desc) {
+    static const float white[] = {1};
+    ug_domain domain = subject->material->domain;
+    ug_shape shape = domain == UG_DOMAIN_UI ? UG_SHAPE_PLANE : UG_SHAPE_SPHERE;
+    shape = desc.shape ? (ug_shape)ug_name_index(ug_shape_names, desc.shape) : shape;
+    shape = domain == UG_DOMAIN_POST ? UG_SHAPE_SCREEN : shape;
+    ug_mesh *mesh = UG_NEW(arena, ug_mesh, 1);
+    *mesh = ug_make_mesh(arena, (ug_mesh_desc){shape, desc.segments, .z_up = subject->unit->z_up});
+
+    ug_scene scene = ug_default_scene(mesh, desc.size, desc.size, subject->unit->z_up);
+    scene.orthographic = domain == UG_DOMAIN_UI;
+    scene.turn = shape == UG_SHAPE_BOX || shape == UG_SHAPE_TORUS ? -32 : 0;
+    if (desc.scale[0] != 0)
+        memcpy(scene.scale, desc.scale, sizeof scene.scale);
+    if (domain != UG_DOMAIN_POST)
+        frame(&scene, shape == UG_SHAPE_PLANE);
+    if (domain != UG_DOMAIN_SURFACE)
+        UG_PUSH(arena, &scene.settings, (ug_setting){"mesh.color", white, 1});
+
+    ug_studio studio = {scene, ug_make_canvas(arena, desc.size, desc.size, (float[]){0, 0, 0, 1},
+                                              scene.convention)};
+    paint_backdrop(arena, subject, &studio);
+    return studio;
+}
+
+void ug_clear_to_backdrop(const ug_studio *studio, const ug_canvas *canvas) {
+    size_t count = (size_t)canvas->width * canvas->height;
+    memcpy(canvas->colors[0], studio->backdrop.colors[0], count * 4 * sizeof(float));
+    memcpy(canvas->depth, studio->backdrop.depth, count * sizeof(float));
+}

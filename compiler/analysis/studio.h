@@ -1,0 +1,28 @@
+/* A set on which to look at a material of any domain: a framed shape, and what lies behind it. */
+#ifndef UG_STUDIO_H
+#define UG_STUDIO_H
+
+#include "compiler/driver/programs.h"
+
+typedef struct ug_studio {
+    ug_scene scene;
+    ug_canvas backdrop;
+} ug_studio;
+
+/* Zero means the default. */
+typedef struct ug_studio_desc {
+    const char *shape; /* Of ug_shape_names. Default: a sphere, or for the ui domain a plane. */
+    float scale[3];
+    uint32_t size;     /* Of the square picture, in pixels. */
+    uint32_t segments; /* As for ug_mesh_desc. */
+} ug_studio_desc;
+
+/* A post-process, and any material that reads scene.color or scene.depth, gets a landscape, and the
+ * subject gets those two textures of it. What blends gets a chequerboard, and the rest plain grey.
+ */
+ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc desc);
+
+/* Resets a canvas of the studio's size to its backdrop. */
+void ug_clear_to_backdrop(const ug_studio *studio, const ug_canvas *canvas);
+
+#endif

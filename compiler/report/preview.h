@@ -1,0 +1,24 @@
+/* A picture of a material's tiers, side by side. */
+#ifndef UG_PREVIEW_H
+#define UG_PREVIEW_H
+
+#include "compiler/analysis/studio.h"
+#include "compiler/report/sheet.h"
+
+enum { UG_SMALLEST_PREVIEW = 16, UG_LARGEST_PREVIEW = 1024 };
+
+/* Zero means the default. */
+typedef struct ug_preview_desc {
+    const char *view;      /* As `--view` takes it. */
+    ug_studio_desc studio; /* Its size is a tile's. */
+    ug_strings options;    /* Those that are on. */
+    UG_ARRAY(ug_setting) settings;
+} ug_preview_desc;
+
+/* Any view but "lit", "difference" and "light" needs a unit that was loaded with views. Of the
+ * options, it uses the tiers, the threads and the cache. False after an error. */
+bool ug_preview(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
+                const ug_preview_desc *desc, const ug_compile_options *options, ug_sheet *sheet,
+                ug_diagnostics *diagnostics);
+
+#endif

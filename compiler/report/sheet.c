@@ -1,0 +1,100 @@
+#include "compiler/report/sheet.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compiler/report/font.h"
+#include "compiler/support/color.h"
+#include "compiler/support/image.h"
+
+enum { GAP = 8, TITLE_SCALE = 2, TITLE_HEIGHT = 22, NOTE_HEIGHT = 12 };
+enum { CAPTION_HEIGHT = GAP + TITLE_HEIGHT + 2 * NOTE_HEIGHT };
+
+static const uint8_t PAPER[] = {24, 25, 28, 255};
+static const uint8_t BRIGHT[] = {236, 238, 242, 255};
+static const uint8_t DIM[] = {165, 170, 180, 255};
+static const uint8_t ALARM[] = {255, 105, 95, 255};
+
+static uint8_t *pixel_at(const ug_sheet *sheet, uint32_t x, uint32_t y) {
+    return sheet->rgba + ((size_t)y * sheet->width + x) * 4;
+}
+
+ug_sheet ug_make_sheet(ug_arena *arena, uint32_t columns, uint32_t rows, uint32_t tile_size) {
+    uint64_t width = GAP + (uint64_t)columns * (tile_size + GAP);
+    uint64_t height = GAP + (uint64_t)rows * (tile_size + CAPTION_HEIGHT + GAP);
+    if (width > UG_IMAGE_LONGEST_SIDE || height > UG_IMAGE_LONGEST_SIDE ||
+        width * height > UG_IMAGE_MOST_PIXELS)
+        return (ug_sheet){0};
+    ug_sheet sheet = {(uint32_t)width, (uint32_t)height, tile_size,
+                      ug_alloc(arena, width * height, 4)};
+    for (size_t i = 0; i < width * height; i++)
+        memcpy(sheet.rgba + i * 4, PAPER, 4);
+    return sheet;
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+static uint32_t width_of(const char *text) {
+    uint32_t width = 0;
+    for (; text && *text; text++)
+        width += continues_character(*text) ? 0 : UG_GLYPH_WIDTH;
+    return width;
+}
+
+/* Leaves out the characters that would reach past `right`. */
+static void write_text(const ug_sheet *sheet, const char *text, uint32_t left, uint32_t right,
+                       uint32_t top, uint32_t scale, const uint8_t *ink) {
+    for (; text && *text && left + UG_GLYPH_WIDTH * scale <= right; text++) {
+        if (continues_character(*text))
+            continue;
+        for (uint32_t y = 0; y < UG_GLYPH_HEIGHT * scale; y++)
+            for (uint32_t x = 0; x < UG_GLYPH_WIDTH * scale; x++)
+                if (ug_glyph_covers((unsigned char)*text, x / scale, y / scale))
+                    memcpy(pixel_at(sheet, left + x, top + y), ink, 4);
+        left += UG_GLYPH_WIDTH * scale;
+    }
+}
+
+static void write_caption(const ug_sheet *sheet, const ug_caption *caption, uint32_t left,
+                          uint32_t top) {
+    uint32_t right = left + sheet->tile_size;
+    uint32_t needed = width_of(caption->title) + UG_GLYPH_WIDTH + width_of(caption->count);
+    uint32_t scale = needed * TITLE_SCALE <= sheet->tile_size ? TITLE_SCALE : 1;
+    uint32_t count_width = width_of(caption->count) * scale;
+    uint32_t middle = count_width <= sheet->tile_size ? right - count_width : right;
+    write_text(sheet, caption->title, left, middle, top, scale, BRIGHT);
+    if (middle < right)
+        write_text(sheet, caption->count, middle, right, top, scale,
+                   caption->alarming ? ALARM : BRIGHT);
+    for (uint32_t i = 0; i < UG_COUNT(caption->notes); i++)
+        write_text(sheet, caption->notes[i], left, right, top + TITLE_HEIGHT + i * NOTE_HEIGHT, 1,
+                   DIM);
+}
+
+/* Samples are clamped first, or the edge of a bright light would stay jagged. */
+static void resolve(const float *first, size_t row_length, uint32_t samples, uint8_t *pixel) {
+    float sum[4] = {0};
+    for (size_t y = 0; y < samples; y++)
+        for (size_t x = 0; x < samples; x++)
+            for (size_t c = 0; c < 4; c++) {
+                float value = first[(y * row_length + x) * 4 + c];
+                sum[c] += value > 0 ? (value < 1 ? value : 1) : 0;
+            }
+    for (size_t c = 0; c < 3; c++)
+        pixel[c] = (uint8_t)lround(ug_srgb_encode(sum[c] / (float)(samples * samples)) * 255);
+}
+
+void ug_paint_tile(const ug_sheet *sheet, uint32_t column, uint32_t row, const float *pixels,
+                   uint32_t samples, const ug_caption *caption) {
+    uint32_t size = sheet->tile_size;
+    uint32_t left = GAP + column * (size + GAP);
+    uint32_t top = GAP + row * (size + CAPTION_HEIGHT + GAP);
+    size_t row_length = (size_t)size * samples;
+    for (uint32_t y = 0; y < size; y++)
+        for (uint32_t x = 0; x < size; x++)
+            resolve(pixels + (y * row_length + x) * samples * 4, row_length, samples,
+                    pixel_at(sheet, left + x, top + y));
+    write_caption(sheet, caption, left, top + size + GAP);
+}
