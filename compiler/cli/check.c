@@ -1,47 +1,72 @@
 #include "compiler/analysis/budget.h"
+#include "compiler/analysis/findings.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
 
-typedef struct tally {
-    uint32_t within, over, unlimited;
-} tally;
+typedef struct gate {
+    const ug_flag_value *flags;
+    ug_compile_options options;
+    ug_findings findings;
+    uint32_t limited, unlimited;
+} gate;
 
-static void check_file(void *context, ug_batch_file *file) {
-    (void)context;
-    tally *own = UG_NEW(&file->result.arena, tally, 1);
-    file->product = own;
-    for (uint32_t i = 0; i < file->result.materials.count; i++) {
-        const ug_compiled *material = &file->result.materials.items[i];
-        if (!ug_has_budget(material))
-            own->unlimited++;
-        else if (ug_check_budget(material, UG_ERROR, &file->result.diagnostics))
-            own->within++;
-        else
-            own->over++;
-    }
+static void check_budget(const ug_compiled *material, ug_findings *findings) {
+    ug_diagnostics excesses = {.arena = findings->arena};
+    ug_check_budget(material, UG_ERROR, &excesses);
+    ug_add_diagnostics(findings, (ug_finding){"budget", .material = material->name}, &excesses);
 }
 
-static void add_up(void *context, ug_batch_file *file) {
-    tally *total = context;
-    const tally *own = file->product;
-    total->within += own->within;
-    total->over += own->over;
-    total->unlimited += own->unlimited;
+/* Every analysis of one material. Any thread. */
+static void check_material(const gate *state, ug_batch_file *file, const ug_compiled *material) {
+    (void)state;
+    ug_findings *findings = file->product;
+    check_budget(material, findings);
+}
+
+static void check_file(void *context, ug_batch_file *file) {
+    ug_findings *findings = UG_NEW(&file->result.arena, ug_findings, 1);
+    findings->arena = &file->result.arena;
+    file->product = findings;
+    for (uint32_t i = 0; i < file->result.materials.count; i++)
+        check_material(context, file, &file->result.materials.items[i]);
+}
+
+static void collect_file(void *context, ug_batch_file *file) {
+    gate *state = context;
+    ug_add_diagnostics(&state->findings, (ug_finding){.rule = "compile"},
+                       &file->result.diagnostics);
+    if (file->product)
+        ug_findings_merge(&state->findings, file->product);
+    for (uint32_t i = 0; i < file->result.materials.count; i++)
+        ++*(ug_has_budget(&file->result.materials.items[i]) ? &state->limited : &state->unlimited);
+}
+
+static void print_findings(const ug_findings *findings) {
+    ug_diagnostics all = {.arena = findings->arena};
+    for (uint32_t i = 0; i < findings->list.count; i++) {
+        const ug_finding *finding = &findings->list.items[i];
+        UG_PUSH(all.arena, &all.list, ug_diagnostic_of(finding));
+        for (uint32_t note = 0; note < finding->notes.count; note++)
+            UG_PUSH(all.arena, &all.list, finding->notes.items[note]);
+    }
+    ug_print_diagnostics(&all);
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
-    tally total = {0};
     options.count_only = true;
-    const ug_batch batch = {options, check_file, add_up, ug_print_diagnostics, &total};
-    if (!ug_run_batch(&batch, &arguments->paths))
+    gate state = {arguments->flags, options, .findings.arena = arena};
+    const ug_batch batch = {options, check_file, collect_file, NULL, &state};
+    bool fine = ug_run_batch(&batch, &arguments->paths);
+    print_findings(&state.findings);
+    if (!fine)
         return UG_FAILED;
-    if (total.over)
+    if (ug_any_fails(&state.findings))
         return UG_GATE_FAILED;
     ug_buffer summary = {.arena = arena};
-    ug_buffer_print(&summary, "%s within budget", ug_counted(arena, total.within, "material"));
-    if (total.unlimited)
-        ug_buffer_print(&summary, ", %u without a budget", total.unlimited);
+    ug_buffer_print(&summary, "%s within budget", ug_counted(arena, state.limited, "material"));
+    if (state.unlimited)
+        ug_buffer_print(&summary, ", %u without a budget", state.unlimited);
     ug_buffer_print(&summary, "\n");
     ug_print(summary.data);
     return UG_FINE;

@@ -120,10 +120,18 @@ static void drop_repeats(run *state, ug_batch_file *file) {
     diagnostics->list.count = kept;
 }
 
+static void report_alone(run *state, const ug_diagnostics *diagnostics) {
+    if (state->batch->report)
+        state->batch->report(diagnostics);
+    else
+        state->batch->collect(state->batch->context,
+                              &(ug_batch_file){.result.diagnostics = *diagnostics});
+}
+
 static void fail(run *state, ug_location where, const char *message) {
     ug_diagnostics diagnostics = {.arena = &state->arena};
     ug_report(&diagnostics, UG_ERROR, where, "%s", message);
-    state->batch->report(&diagnostics);
+    report_alone(state, &diagnostics);
     state->failed = true;
 }
 
@@ -134,7 +142,8 @@ static void collect_file(run *state, ug_batch_file *file) {
         return;
     }
     drop_repeats(state, file);
-    state->batch->report(&file->result.diagnostics);
+    if (state->batch->report)
+        state->batch->report(&file->result.diagnostics);
     state->batch->collect(state->batch->context, file);
     state->failed |= file->failed;
 }
@@ -157,7 +166,7 @@ static void run_windows(void *context) {
     ug_diagnostics diagnostics = {.arena = &state->arena};
     ug_strings files = {0};
     ug_find_inputs(&state->arena, state->paths, &files, &diagnostics);
-    state->batch->report(&diagnostics);
+    report_alone(state, &diagnostics);
     state->failed = diagnostics.error_count > 0;
     for (uint32_t first = 0; first < files.count; first += WINDOW) {
         uint32_t left = files.count - first;

@@ -21,7 +21,8 @@ typedef struct ug_batch {
     ug_compile_options options;
     ug_batch_step *process; /* Any thread, any order. It may add diagnostics. May be null. */
     ug_batch_step *collect; /* The caller's thread, in input order. Not if memory ran out. */
-    /* Likewise, before `collect`. What several files say about a module or project comes once. */
+    /* Likewise, before `collect`. What several files say about a module or project comes once.
+     * If it is null, `collect` reports, and gets the batch's own faults as an unprocessed file. */
     void (*report)(const ug_diagnostics *diagnostics);
     void *context;
 } ug_batch;

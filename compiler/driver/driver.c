@@ -11,7 +11,7 @@ typedef struct compilation {
     ug_bytes text;
     const ug_compile_options *options;
     ug_compile_result *result;
-    ug_unit unit;
+    ug_unit *unit;
 } compilation;
 
 static void describe_material(ug_material_build *build) {
@@ -29,7 +29,8 @@ static void describe_material(ug_material_build *build) {
                               .defaults = layout->defaults,
                               .preshader = layout->preshader,
                               .where = source->where,
-                              .budget_where = source->budget_where};
+                              .budget_where = source->budget_where,
+                              .source = source};
     for (uint32_t i = 0; i < UG_TARGET_COUNT; i++)
         compiled->target_versions[i] =
             build->targets >> i & 1 ? build->unit->target_versions[i] : 0;
@@ -106,25 +107,28 @@ static void compile_unit(void *context) {
     compilation *c = context;
     const ug_compile_options *options = c->options;
     ug_compile_result *result = c->result;
-    const ug_load_desc desc = {.path = c->path, .text = c->text, .project = options->project};
-    if (!ug_load(&result->arena, &desc, &c->unit, &result->dependencies, &result->diagnostics))
+    const ug_load_desc desc = {
+        .path = c->path, .text = c->text, .project = options->project, .views = options->views};
+    c->unit = UG_NEW(&result->arena, ug_unit, 1);
+    if (!ug_load(&result->arena, &desc, c->unit, &result->dependencies, &result->diagnostics))
         return;
-    c->unit.unoptimized = options->unoptimized;
-    c->unit.preshader |= options->preshader;
-    uint32_t tiers = ug_choose_tiers(&c->unit, &options->tiers, &result->diagnostics);
-    uint32_t count = tiers ? c->unit.materials.count : 0;
-    uint32_t targets = options->targets ? options->targets : c->unit.targets;
+    result->unit = c->unit;
+    c->unit->unoptimized = options->unoptimized;
+    c->unit->preshader |= options->preshader;
+    uint32_t tiers = ug_choose_tiers(c->unit, &options->tiers, &result->diagnostics);
+    uint32_t count = tiers ? c->unit->materials.count : 0;
+    uint32_t targets = options->targets ? options->targets : c->unit->targets;
     targets = options->count_only ? 0 : targets & ~(1U << UG_TARGET_NONE);
 
     ug_buffer ir = {.arena = &result->arena};
     for (uint32_t i = 0; options->print_ir && i < count; i++)
-        ug_print_material(&c->unit, &c->unit.materials.items[i], &ir);
+        ug_print_material(c->unit, &c->unit->materials.items[i], &ir);
     result->ir = ug_buffer_text(&ir);
 
     ug_material_build *builds = UG_NEW(&result->arena, ug_material_build, count);
     for (uint32_t i = 0; i < count; i++)
-        builds[i] = (ug_material_build){options, &c->unit, &c->unit.materials.items[i],
-                                        tiers,   targets,  .diagnostics.arena = &builds[i].arena};
+        builds[i] = (ug_material_build){options, c->unit, &c->unit->materials.items[i],
+                                        tiers,   targets, .diagnostics.arena = &builds[i].arena};
     result->out_of_memory = !ug_jobs_try(options->jobs, count, compile_material, builds);
     for (uint32_t i = 0; i < count; i++)
         ug_arena_adopt(&result->arena, &builds[i].arena);
@@ -135,7 +139,7 @@ static void compile_unit(void *context) {
 bool ug_compile_file(const char *path, ug_bytes text, const ug_compile_options *options,
                      ug_compile_result *result) {
     *result = (ug_compile_result){.diagnostics.arena = &result->arena};
-    compilation c = {path, text, options, result, .unit = {0}};
+    compilation c = {path, text, options, result, .unit = NULL};
     if (!ug_guard(compile_unit, &c))
         result->out_of_memory = true;
     return !result->out_of_memory && !result->diagnostics.error_count;

@@ -2,6 +2,7 @@
 #ifndef UG_DRIVER_H
 #define UG_DRIVER_H
 
+#include "compiler/ir/unit.h"
 #include "compiler/pack/compiled.h"
 #include "compiler/support/jobs.h"
 
@@ -22,6 +23,7 @@ typedef struct ug_compile_options {
     bool unoptimized;    /* Leaves all work where and as the source has it. */
     bool preshader;      /* Even if the project does not ask for one. */
     bool print_ir;       /* Fills ug_compile_result.ir. */
+    bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
     ug_jobs *jobs;
     ug_cache *cache;
 } ug_compile_options;
@@ -31,6 +33,7 @@ typedef struct ug_compile_result {
     ug_compiled_list materials; /* Those that compiled. */
     ug_diagnostics diagnostics;
     ug_strings dependencies; /* Every file that was read, or looked for in vain. */
+    const ug_unit *unit;     /* For analyses. Null for a pack, or a file that did not run. */
     const char *ir;
     bool out_of_memory; /* Then the rest is incomplete. */
 } ug_compile_result;

@@ -39,8 +39,9 @@ static void run_stage(const drawing *draw, bool of_pixels, float *registers, ug_
         ug_run_kernel(kernel, registers, read, context);
     else
         draw->desc->shade(draw->desc->shade_context,
-                          &(ug_batch){of_pixels, read, context, (float(*)[4][UG_LANES])registers,
-                                      output_count(draw, of_pixels)});
+                          &(ug_invocations){of_pixels, read, context,
+                                            (float(*)[4][UG_LANES])registers,
+                                            output_count(draw, of_pixels)});
 }
 
 static const float *output_of(const ug_kernel *kernel, const float *registers, uint32_t output) {

@@ -35,13 +35,13 @@ ug_canvas ug_make_canvas(ug_arena *arena, uint32_t width, uint32_t height, const
 
 /* Vertices or pixels for a draw's own `shade`. The outputs of vertices are the position and then
  * each varying. Those of pixels are numbered as a program's are. */
-typedef struct ug_batch {
+typedef struct ug_invocations {
     bool of_pixels;
     ug_read_input *read;
     void *context; /* For `read`. */
     float (*outputs)[4][UG_LANES];
     uint32_t output_count;
-} ug_batch;
+} ug_invocations;
 
 typedef struct ug_draw_desc {
     const ug_program *program;
@@ -51,7 +51,7 @@ typedef struct ug_draw_desc {
     ug_convention convention;
     ug_jobs *jobs; /* The pixels do not depend on it. */
     /* If set, it runs in place of both of the program's graphs: for shaders in another form. */
-    void (*shade)(void *context, const ug_batch *batch);
+    void (*shade)(void *context, const ug_invocations *batch);
     void *shade_context;
 } ug_draw_desc;
 

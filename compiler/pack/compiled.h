@@ -43,6 +43,7 @@ typedef struct ug_compiled {
 
     /* Not stored in a pack, which must not depend on where it was built. */
     ug_location where, budget_where;
+    const struct ug_source_material *source; /* In the result's unit, if it has one. */
 } ug_compiled;
 
 typedef UG_ARRAY(ug_compiled) ug_compiled_list;

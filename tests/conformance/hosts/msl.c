@@ -95,13 +95,13 @@ static void run_quad(pipeline *bound, invocation quad[QUAD]) {
 
 /* ---- Between the evaluator's batches and single calls ---------------------------------------- */
 
-static void read_input(const ug_batch *batch, ug_op op, uint32_t index, ug_type type,
+static void read_input(const ug_invocations *batch, ug_op op, uint32_t index, ug_type type,
                        float values[4][UG_LANES]) {
     batch->read(batch->context, &(ug_node){.op = op, .type = type, .immediate = index}, *values);
 }
 
 /* Every attribute and varying is a vec4 to the evaluator, and is numbered by its Metal index. */
-static void gather(const ug_batch *batch, const metal_text *text, invocation *lanes) {
+static void gather(const ug_invocations *batch, const metal_text *text, invocation *lanes) {
     float values[4][UG_LANES];
     for (uint32_t i = 0; i < text->inputs.count; i++) {
         uint32_t index = text->inputs.items[i].index;
@@ -120,7 +120,8 @@ static void gather(const ug_batch *batch, const metal_text *text, invocation *la
         lanes[lane].call.front_facing = values[0][lane] != 0;
 }
 
-static void scatter(const ug_batch *batch, uint32_t output, uint32_t lane, const float value[4]) {
+static void scatter(const ug_invocations *batch, uint32_t output, uint32_t lane,
+                    const float value[4]) {
     for (uint32_t i = 0; i < 4; i++)
         batch->outputs[output][i][lane] = value[i];
 }
@@ -136,7 +137,7 @@ static bool fails_depth_test(const pipeline *bound, const float position[4]) {
     return equal != (bound->draw->depth_test == HOST_DEPTH_EQUAL);
 }
 
-static void shade(void *context, const ug_batch *batch) {
+static void shade(void *context, const ug_invocations *batch) {
     static invocation lanes[UG_LANES];
     pipeline *bound = context;
     for (uint32_t lane = 0; lane < UG_LANES; lane++)
