@@ -1,6 +1,8 @@
 add_library(property_suite OBJECT generate.c main.c reference.c)
 target_link_libraries(property_suite PUBLIC underglow_compiler)
 
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+
 # The program property_NAME draws with the same host as conformance_NAME.
 foreach(name opengl vulkan)
   get_target_property(sources conformance_${name} SOURCES)
@@ -11,3 +13,6 @@ foreach(name opengl vulkan)
   target_link_libraries(property_${name} PRIVATE property_suite ${libraries})
   add_test(NAME property/${name} COMMAND property_${name})
 endforeach()
+
+# Lavapipe leaks as it unloads.
+set_tests_properties(property/vulkan PROPERTIES LABELS unsanitized)
