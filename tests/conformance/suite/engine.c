@@ -165,7 +165,7 @@ BEHAVIOUR(the_shadow_pass_is_the_moved_mesh_seen_from_the_light) {
         picture actual = draw_swaying(moving, "shadow", usage), expected = draw(&still);
         uint32_t wrong = 0;
         for (uint32_t i = 0; i < actual.width * actual.height; i++)
-            wrong += !(fabs(actual.depth[i] - expected.depth[i]) < 1e-4);
+            wrong += !(fabsf(actual.depth[i] - expected.depth[i]) < 1e-4);
         assert_true(count_drawn(&expected) > 500);
         assert_in_range(wrong, 0, 5);
     }
