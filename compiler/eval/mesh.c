@@ -173,7 +173,8 @@ static void find_bounds(ug_mesh *mesh, const float *positions) {
 
 /* The rows of each instance's matrix: side by side along X, each turned further about it. */
 static void add_instances(ug_arena *arena, ug_mesh *mesh) {
-    static const char *const names[] = {"row0", "row1", "row2"};
+    static const char *const names[] = {"row0",          "row1",          "row2",
+                                        "previous_row0", "previous_row1", "previous_row2"};
     uint32_t count = mesh->instance_count;
     for (uint32_t row = 0; row < 3; row++) {
         float *values = UG_NEW(arena, float, (size_t)count * 4);
@@ -187,6 +188,7 @@ static void add_instances(ug_arena *arena, ug_mesh *mesh) {
             memcpy(values + (size_t)i * 4, matrix[row], sizeof matrix[row]);
         }
         UG_PUSH(arena, &mesh->streams, (ug_stream){names[row], 4, true, values});
+        UG_PUSH(arena, &mesh->streams, (ug_stream){names[row + 3], 4, true, values});
     }
 }
 

@@ -17,7 +17,7 @@ static const matrix IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0
 typedef struct moment {
     ug_scene scene;
     matrix view, view_projection, light_view_projection, model, joints[2];
-    float light_direction[3], bounds_min[3], bounds_max[3], resolution[2], y_up;
+    float light_direction[3], bounds_min[3], bounds_max[3], resolution[2], y_up, least_clip_z;
 } moment;
 
 /* A block member's value: floats of a moment, or else constants. They repeat to fill the member. */
@@ -40,6 +40,7 @@ static const input inputs[] = {
     {"far", FIELD(scene.far_plane)},
     {"resolution", FIELD(resolution)},
     {"y_up", FIELD(y_up)},
+    {"least_clip_z", FIELD(least_clip_z)},
     {"light_direction", FIELD(light_direction)},
     {"light_color", FIELD(scene.light_color)},
     {"light_view_projection", FIELD(light_view_projection)},
@@ -161,7 +162,8 @@ static void place_object(moment *now) {
 /* A frame earlier, everything was a little elsewhere, so that there is motion to draw. */
 static moment moment_of(const ug_scene *scene, bool previous) {
     moment now = {*scene, .resolution = {(float)scene->width, (float)scene->height},
-                  .y_up = scene->convention.y_up ? 1 : -1};
+                  .y_up = scene->convention.y_up ? 1 : -1,
+                  .least_clip_z = scene->convention.negative_depth ? -1 : 0};
     if (previous) {
         now.scene.time -= 1.0F / 60;
         now.scene.camera_position[0] -= 0.05F;

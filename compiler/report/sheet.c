@@ -13,6 +13,7 @@ enum { CAPTION_HEIGHT = GAP + TITLE_HEIGHT + 2 * NOTE_HEIGHT };
 static const uint8_t PAPER[] = {24, 25, 28, 255};
 static const uint8_t BRIGHT[] = {236, 238, 242, 255};
 static const uint8_t DIM[] = {165, 170, 180, 255};
+static const uint8_t COUNT[] = {135, 200, 255, 255};
 static const uint8_t ALARM[] = {255, 105, 95, 255};
 
 static uint8_t *pixel_at(const ug_sheet *sheet, uint32_t x, uint32_t y) {
@@ -63,11 +64,13 @@ static void write_caption(const ug_sheet *sheet, const ug_caption *caption, uint
     uint32_t needed = width_of(caption->title) + UG_GLYPH_WIDTH + width_of(caption->count);
     uint32_t scale = needed * TITLE_SCALE <= sheet->tile_size ? TITLE_SCALE : 1;
     uint32_t count_width = width_of(caption->count) * scale;
+    uint32_t after_title = left + (width_of(caption->title) + UG_GLYPH_WIDTH) * scale;
     uint32_t middle = count_width <= sheet->tile_size ? right - count_width : right;
+    middle = after_title < middle ? after_title : middle;
     write_text(sheet, caption->title, left, middle, top, scale, BRIGHT);
     if (middle < right)
         write_text(sheet, caption->count, middle, right, top, scale,
-                   caption->alarming ? ALARM : BRIGHT);
+                   caption->alarming ? ALARM : COUNT);
     for (uint32_t i = 0; i < UG_COUNT(caption->notes); i++)
         write_text(sheet, caption->notes[i], left, right, top + TITLE_HEIGHT + i * NOTE_HEIGHT, 1,
                    DIM);

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+draw() { expect 0 preview m.lua --size 32 -o "$@"; }
+paint() { echo "return material { name = 'm', surface = { base_color = $1 } }" >m.lua; }
+
+test_tiers_stand_side_by_side_on_any_number_of_threads() {
+    material m.lua m
+    draw one.png -j1
+    quiet
+    draw four.png -j4
+    cmp one.png four.png
+    same "$(od -An -tu1 -j19 -N1 one.png | tr -d ' ')" $((8 + 3 * (32 + 8)))
+}
+
+test_a_set_colour_looks_like_that_default() {
+    paint 'param.color("c", "#ff8000")'
+    draw orange.png
+    paint 'param.color("c", "#000000")'
+    draw black.png
+    draw set.png --set 'c=#ff8000'
+    cmp orange.png set.png
+    if cmp -s orange.png black.png; then fail "the colour does not show"; fi
+}
+
+test_each_view_and_shape_is_a_different_picture() {
+    material m.lua m
+    for view in lit base_color roughness normal terms term.half_lambert difference albedo light; do
+        draw "$view.png" --view $view
+    done
+    for shape in plane torus box; do draw "$shape.png" --shape $shape; done
+    draw long.png --shape box --scale 2,1,1
+    same "$(cksum ./*.png | cut -d' ' -f1 | sort -u | wc -l)" 13
+}
+
+test_mistakes_are_named_and_write_nothing() {
+    paint 'param.float("gain", 1, { max = 2 }) * texture("t", { space = "srgb", file = "t.png" }):sample().rgb'
+    echo text >t.png
+    expect 1 preview m.lua -o x.png --set gian=1
+    says "did you mean 'gain'"
+    expect 1 preview m.lua -o x.png --set gain=3
+    says "outside the range"
+    expect 1 preview m.lua -o x.png --view roughnes
+    says "did you mean 'roughness'"
+    expect 1 preview m.lua -o x.png
+    says "m.lua:1: error: .*t.png"
+    for wrong in --set=gain --set=gain=nan --scale=1,2 --scale=0 --size=5000 --shape=cube; do
+        expect 2 preview m.lua -o x.png $wrong
+    done
+    [[ ! -e x.png ]]
+}
+
+run_tests
