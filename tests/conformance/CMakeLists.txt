@@ -41,3 +41,7 @@ add_test(NAME conformance/metal_text COMMAND test_metal_text)
 # Lavapipe leaks as it unloads, and the other hosts already take the same tests under sanitizers.
 set_tests_properties(conformance/vulkan conformance/hlsl conformance/msl
                      PROPERTIES LABELS unsanitized)
+
+# Mesa leaks a few blocks as it unloads.
+set_tests_properties(conformance/opengl conformance/gles
+                     PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)

@@ -14,5 +14,6 @@ foreach(name opengl vulkan)
   add_test(NAME property/${name} COMMAND property_${name})
 endforeach()
 
-# Lavapipe leaks as it unloads.
+# Mesa leaks as it unloads, and one host is enough under sanitizers.
+set_tests_properties(property/opengl PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 set_tests_properties(property/vulkan PROPERTIES LABELS unsanitized)

@@ -13,7 +13,7 @@ static const char source[] =
     "assert(tonumber('1,5') == nil and tonumber('1.5') == 3 / 2)\n"
     "assert('B' < 'a' and ('\\xe4'):upper() == '\\xe4' and ('\\xc4'):lower() == '\\xc4')\n"
     "local gain = param.float('gain', 0.1, { min = 0.05, max = 2.5 })\n"
-    "local x = (mesh.uv.x * gain + 0.1) * (option('wet') and 1.17549435e-38 or 16777215.0)\n"
+    "local x = sin(mesh.uv.x * gain + 0.1) * (option('wet') and 1.17549435e-38 or 16777215.0)\n"
     "local list = {}\n"
     "for i = 1, 8 do\n"
     "  list[i] = material { name = 'm' .. i, tags = { friction = 0.25 },\n"
