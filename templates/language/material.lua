@@ -66,6 +66,13 @@ local function read_surface(given)
   end)
 end
 
+--- A checked copy of a surface, with the defaults filled in. Unless it was given, `normal` can be
+--- read but is not among the keys.
+---@type fun(given: table<string, Number>): table<string, Value>
+complete_surface = ir.entry(function(given)
+  return read_surface(check.copy(check.keys(given, SURFACE_KEYS, "a surface")))
+end)
+
 ---@param description table
 ---@return table
 local function read_state(description)

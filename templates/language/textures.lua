@@ -8,6 +8,7 @@ local M = {}
 ---@field name string
 ---@field kind string
 ---@field space string
+---@field filter string
 ---@field default Value A vec4.
 ---@field mips? integer Of a panorama: the mip that holds a roughness of 1.
 local Texture = {}
@@ -67,6 +68,7 @@ function M.declare(declaration)
     name = declaration.name,
     kind = declaration.kind,
     space = declaration.space,
+    filter = declaration.filter or "linear",
     default = vec4(table.unpack(declaration.default)),
   })
   indices[made] = ir.declare_texture(declaration)

@@ -59,3 +59,32 @@ map.normal = term {
     end },
   },
 }
+
+--- Adds a fine normal map to a world-space normal: normalize(x tangent + y bitangent + z normal).
+--- A flat detail changes nothing. Off, it is `normal`.
+--- `texture`: a tangent-space normal map that repeats.
+--- `normal`: what to add to, such as the result of `map.normal`. Default: the mesh's.
+--- `uv`: default: mesh.uv.
+--- `scale`: repeats in each unit of uv.
+--- `strength`: scales the slopes.
+--- `green`: "up" for glTF and OpenGL maps, and "down" for DirectX ones.
+map.detail_normal = term {
+  name = "detail_normal",
+  role = "value",
+  args = { "texture", normal = false, uv = false, scale = 8, strength = 1, green = "up" },
+  types = { texture = "texture", normal = "vec3", uv = "vec2", scale = "vec2", strength = "float" },
+  choices = { green = { "up", "down" } },
+  forms = {
+    { "exact", function(args)
+      local bump = args.texture:sample((args.uv or mesh.uv) * args.scale).xyz * 2 - 1
+      local slope = bump.xy * (vec2(1, args.green == "up" and 1 or -1) * args.strength)
+      local tangent = world.tangent
+      local bitangent = cross(world.interpolated_normal, tangent.xyz)
+      return safe_normalize(tangent.xyz * slope.x + bitangent * (slope.y * tangent.w)
+        + (args.normal or world.normal) * bump.z)
+    end },
+    { "off", function(args)
+      return args.normal or world.normal
+    end },
+  },
+}

@@ -1,0 +1,102 @@
+-- Value noise. Its hash is the permutation polynomial of McEwan, Sheets, Gustavson and Richardson
+-- (2012), on whole numbers that floats hold exactly, so every GPU draws the same pattern.
+
+local PERIOD = 289
+
+--- From -144 to 144.
+---@param whole Value
+---@return Value
+local function wrap(whole)
+  return whole - PERIOD * round(whole * (1 / PERIOD))
+end
+
+---@param whole Value
+---@return Value
+local function permute(whole)
+  return wrap((34 * whole + 10) * whole)
+end
+
+--- The hashes are read without their sign, in which GPUs that round differently might disagree.
+---@param position Number
+---@return Value
+local function value_noise(position)
+  local size = ({ float = 1, int = 1, vec2 = 2, vec3 = 3 })[type_of(position)]
+    or error("'position' must be a float, a vec2 or a vec3")
+  position = size == 1 and vec2(position, 0) or position
+  local cell, within = wrap(floor(position)), fract(position)
+  local fade = within * within * (3 - 2 * within)
+  local corners = permute(permute(cell.x + vec4(0, 1, 0, 1)) + cell.y + vec4(0, 0, 1, 1))
+  local values = size < 3 and abs(corners)
+    or mix(abs(permute(corners + cell.z)), abs(permute(corners + cell.z + 1)), fade.z)
+  local edge = mix(values.xy, values.zw, fade.y)
+  return mix(edge.x, edge.y, fade.x) * (1 / 144)
+end
+
+---@return number
+local function middle()
+  return 0.5
+end
+
+--- Value noise from 0 to 1: a random number at each whole position, and smoothstep between them. It
+--- repeats every 289 units. Off, it is 0.5.
+--- `position`: a float, a vec2 or a vec3.
+fx.noise = term {
+  name = "noise",
+  role = "value",
+  args = { "position" },
+  types = { position = "value" },
+  forms = {
+    { "exact", function(args)
+      return value_noise(args.position)
+    end },
+    { "off", middle },
+  },
+}
+
+--- The first octaves of the sum. The others count as their mean, so the large shapes stay put.
+---@param args table
+---@param count integer
+---@return Value
+local function sum_octaves(args, count)
+  local position, weight, sum, total = args.position, 1, 0, 0
+  for octave = 1, args.octaves do
+    sum = sum + weight * (octave <= count and value_noise(position) or 0.5)
+    total, weight = total + weight, weight * args.gain
+    position = position * args.lacunarity + 17.3
+  end
+  return sum / total
+end
+
+---@param count integer
+---@return function
+local function with_fewer(count)
+  return function(args)
+    return count < args.octaves and sum_octaves(args, count)
+  end
+end
+
+--- Fractional Brownian motion from 0 to 1: the mean of octaves of `fx.noise`, where octave k has
+--- the weight gain^k and the position p(k) = lacunarity p(k - 1) + 17.3. The cheaper forms take 0.5
+--- for the finer octaves. Off, it is 0.5.
+--- `position`: a float, a vec2 or a vec3.
+--- `octaves`: from 1 to 8.
+--- `lacunarity`: how much finer each octave is.
+--- `gain`: how much of the last octave's weight each has, from 0 to 1.
+fx.fbm = term {
+  name = "fbm",
+  role = "value",
+  args = { "position", octaves = 4, lacunarity = 2, gain = 0.5 },
+  types = { position = "value", octaves = "number", lacunarity = "float", gain = "float" },
+  forms = {
+    { "exact", function(args)
+      if args.octaves % 1 ~= 0 or args.octaves < 1 or args.octaves > 8 then
+        error("'octaves' must be a whole number from 1 to 8")
+      end
+      return sum_octaves(args, args.octaves)
+    end },
+    { "three_octaves", with_fewer(3) },
+    { "two_octaves", with_fewer(2) },
+    { "one_octave", with_fewer(1) },
+    { "off", middle },
+  },
+}
