@@ -67,7 +67,7 @@ test_survives_errors_and_saving_by_renaming() {
     done
     echo 'return material { name = require("_lib.name") }' >draft
     mv draft src/a.lua
-    await grep -q 'cannot find the module' "$scratch/watched"
+    await grep -q 'cannot require' "$scratch/watched"
     cmp game.ugpack previous.ugpack
     mkdir src/_lib
     echo 'return "third"' >src/_lib/name.lua
