@@ -2,7 +2,8 @@
 file(GLOB suite CONFIGURE_DEPENDS suite/*.c)
 add_library(conformance_suite OBJECT ${suite})
 target_link_libraries(conformance_suite PUBLIC underglow_compiler ${CMOCKA_LIBRARIES})
-target_compile_definitions(conformance_suite PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(conformance_suite PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+                           SCRATCH_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/scratch")
 
 # The program conformance_NAME and the test conformance/NAME, from a host's sources.
 function(conformance_host name)

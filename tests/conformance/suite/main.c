@@ -23,6 +23,9 @@ int main(int count, char **arguments) {
     failed += test_character();
     failed += test_slice27();
     failed += test_engine();
+    failed += test_portability();
+    failed += test_surfaces();
+    failed += test_agreement();
     host_under_test.close();
     return failed != 0;
 }

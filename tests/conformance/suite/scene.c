@@ -281,7 +281,8 @@ static host_texture fill_texture(const scene *scene, uint32_t index) {
                          : flat_texture(texture.kind, texture.default_color);
 }
 
-host_draw prepare_variant(const scene *given, const host *api, ug_variant variant) {
+host_draw prepare_variant(const scene *given, ug_variant variant) {
+    const host *api = &host_under_test;
     scene all = with_engine_values(given, api);
     host_draw made = {.material = all.material,
                       .variant = variant,
@@ -305,5 +306,5 @@ host_draw prepare(const scene *scene) {
     ug_variant variant;
     desc.target = host_under_test.target;
     assert_int_equal(ug_material_variant(scene->material, &desc, &variant), UG_OK);
-    return prepare_variant(scene, &host_under_test, variant);
+    return prepare_variant(scene, variant);
 }
