@@ -153,10 +153,10 @@ BEHAVIOUR(up_is_up_and_the_same_faces_are_culled) {
     }
 }
 
-BEHAVIOUR(derivatives_point_right_and_with_y_up_point_up) {
+BEHAVIOUR(derivatives_point_right_and_up) {
     scene square =
         top_left("surface = { base_color = vec3(dFdx(world.position.x), dFdy(world.position.y)"
-                 "* screen.y_up, dFdy(screen.uv.y)) * 32 }",
+                 ", dFdy(screen.uv.y) * screen.y_up) * 32 }",
                  false);
     picture image = draw(&square);
     expect_top_left(&image, VECTOR(2, 2, 1));
@@ -208,7 +208,7 @@ int test_portability(void) {
         TEST(both_stages_share_a_block_at_full_precision),
         TEST(varyings_keep_their_places_when_a_tier_drops_some),
         TEST(up_is_up_and_the_same_faces_are_culled),
-        TEST(derivatives_point_right_and_with_y_up_point_up),
+        TEST(derivatives_point_right_and_up),
         TEST(a_green_bump_leans_towards_the_top),
         TEST(a_post_process_reads_the_scene_the_right_way_up),
     };
