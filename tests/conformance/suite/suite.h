@@ -130,7 +130,7 @@ void set_numbers(scene *scene, const char *name, const double *numbers, uint32_t
 void set_texture(scene *scene, const char *name, host_texture texture);
 void set_texel(scene *scene, const char *name, vector color);
 
-host_draw prepare_variant(const scene *scene, ug_variant variant);
+host_draw prepare_variant(const scene *given, ug_variant variant);
 host_draw prepare(const scene *scene);
 
 /* ---- Pictures: pictures.c -------------------------------------------------------------------- */
