@@ -16,7 +16,7 @@ function color.tint(value, tint)
 end
 
 --- Tints only what is already colourful, and leaves greys, such as bare metal and dirt, alone:
---- mix(value, color.tint(value, tint), saturate((s - low) / (high - low))), with HSV's saturation s.
+--- mix(value, color.tint(value, tint), saturate((s - low) / (high - low))). s is HSV's saturation.
 ---@param value Number A linear colour.
 ---@param tint Number A linear colour.
 ---@param low? Number The saturation up to which nothing changes. Default: 0.1.

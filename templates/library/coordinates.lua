@@ -61,8 +61,8 @@ local function sphere_with(spread)
 end
 
 --- Draws a sphere on a quad. Gives `normal`, in tangent space; `uv`, which crowds towards the rim
---- as if wrapped round it; and `alpha`, which fades over the disc's last pixel. The exact `uv` keeps
---- distances from the centre along the surface; the stereographic one is cheaper and crowds more.
+--- as if wrapped round it; and `alpha`, which fades over the disc's last pixel. The exact `uv`
+--- keeps distances from the centre along the surface; the cheaper stereographic one crowds more.
 --- `uv`: from 0 to 1 over the quad. Default: mesh.uv.
 --- `radius`: above 0. At 1 the sphere touches the quad's sides.
 map.sphere = term {

@@ -16,7 +16,8 @@ end
 local function blow(args, at, flutter)
   local place = (object.model * vec4(at.position, 1)).xyz
   local direction = safe_normalize(vec3(args.direction))
-  local phase = 2 * math.pi * (args.frequency * frame.time - dot(place, direction) / args.wavelength)
+  local gusts = args.frequency * frame.time - dot(place, direction) / args.wavelength
+  local phase = 2 * math.pi * gusts
   local offset = direction * (0.5 + dot(sin(phase * vec2(1, 2.3)), vec2(0.35, 0.15)))
   if flutter ~= 0 then
     offset = offset + sin(place.yzx * 7 + phase * vec3(4.1, 5.3, 4.7)) * flutter

@@ -14,7 +14,7 @@ end
 fx.curvature = term {
   name = "curvature",
   role = "value",
-  args = { radius = 0.05 },
+  args = { radius = 0.1 },
   types = { radius = "float" },
   forms = {
     { "exact", function(args)
@@ -111,11 +111,12 @@ fx.dirt = term {
   role = "value",
   args = {
     "surface", amount = 0.5, grunge = 0.5, softness = 0.25, color = "#54452f", roughness = 0.9,
-    occlusion = false, curvature = 0, slope = false, settle = 0.5,
+    occlusion = false, curvature = 0, slope = false, settle = 0.75,
   },
   types = {
     surface = "table", amount = "float", grunge = "float", softness = "float", color = "vec3",
-    roughness = "float", occlusion = "float", curvature = "float", slope = "float", settle = "float",
+    roughness = "float", occlusion = "float", curvature = "float", slope = "float",
+    settle = "float",
   },
   forms = with_grunge(function(args, surface, grunge)
     local hollow = max(1 - (args.occlusion or surface.occlusion), -args.curvature)
@@ -137,7 +138,7 @@ fx.edge_wear = term {
   name = "edge_wear",
   role = "value",
   args = {
-    "surface", "curvature", amount = 0.4, grunge = 0.5, softness = 0.05, color = "#c4c7c7",
+    "surface", "curvature", amount = 0.5, grunge = 0.5, softness = 0.05, color = "#c4c7c7",
     metallic = 1, roughness = 0.3, occlusion = false,
   },
   types = {

@@ -129,7 +129,7 @@ local function as_normal(gather)
   end
 end
 
---- A vec4 from a texture that needs no uv: a sample along each axis, weighted by |normal|^sharpness.
+--- A vec4 from a texture, with no uv: a sample along each axis, weighted by |normal|^sharpness.
 --- Pictures stand upright on walls, and opposite walls mirror each other. The cheaper forms save
 --- samples, not arithmetic: "biplanar" drops the axis that is faced least, and "one_sample" keeps
 --- only the one faced most, with a hard change between axes. Off, it is the texture's default.
