@@ -1,9 +1,9 @@
--- Value noise. Its hash is the permutation polynomial of McEwan, Sheets, Gustavson and Richardson
--- (2012), on whole numbers that floats hold exactly, so every GPU draws the same pattern.
+-- Value noise. Its hash cubes whole numbers modulo 251, which permutes them. The cubes stay below
+-- 2^24, where floats are exact, so the pattern does not hang on a GPU's precision.
 
-local PERIOD = 289
+local PERIOD = 251
 
---- From -144 to 144.
+--- From about -125 to 125: rounding can leave it two further out.
 ---@param whole Value
 ---@return Value
 local function wrap(whole)
@@ -13,7 +13,7 @@ end
 ---@param whole Value
 ---@return Value
 local function permute(whole)
-  return wrap((34 * whole + 10) * whole)
+  return wrap(whole * whole * whole + 97)
 end
 
 --- The hashes are read without their sign, in which GPUs that round differently might disagree.
@@ -29,7 +29,7 @@ local function value_noise(position)
   local values = size < 3 and abs(corners)
     or mix(abs(permute(corners + cell.z)), abs(permute(corners + cell.z + 1)), fade.z)
   local edge = mix(values.xy, values.zw, fade.y)
-  return mix(edge.x, edge.y, fade.x) * (1 / 144)
+  return saturate(mix(edge.x, edge.y, fade.x) * (1 / 125))
 end
 
 ---@return number
@@ -38,7 +38,7 @@ local function middle()
 end
 
 --- Value noise from 0 to 1: a random number at each whole position, and smoothstep between them. It
---- repeats every 289 units. Off, it is 0.5.
+--- repeats every 251 units. Off, it is 0.5.
 --- `position`: a float, a vec2 or a vec3.
 fx.noise = term {
   name = "noise",

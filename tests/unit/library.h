@@ -18,13 +18,14 @@ typedef struct stage {
 
 /* RGBA for each pixel, and -9 where nothing is drawn. */
 static inline const float *draw_keys(stage on, const char *keys) {
-    const char *text = ug_format_string(
-        &scratch,
-        "local function declare(name) return texture(name, { space = 'linear', filter = '%s' }) end\n"
-        "local a, b, m = declare 'a', declare 'b', declare 'm'\n"
-        "local p, zero = screen.uv, param.float('zero', 0)\n"
-        "return material { domain = '%s', %s }",
-        on.nearest ? "nearest" : "linear", on.scene ? "surface" : "post", keys);
+    const char *text =
+        ug_format_string(&scratch,
+                         "local function declare(name) return texture(name, { space = 'linear', "
+                         "filter = '%s' }) end\n"
+                         "local a, b, m = declare 'a', declare 'b', declare 'm'\n"
+                         "local p, zero = screen.uv, param.float('zero', 0)\n"
+                         "return material { domain = '%s', %s }",
+                         on.nearest ? "nearest" : "linear", on.scene ? "surface" : "post", keys);
     const char *project = ug_format_string(&scratch, "return project { up = '%c' }",
                                            on.scene && on.scene->z_up ? 'z' : 'y');
     const ug_load_desc desc = {

@@ -68,9 +68,9 @@ TEST(oklab_matches_its_authors_table) {
 }
 
 static const float *transformed(const char *input, const char *terms) {
-    return draw_keys((stage){0},
-                     ug_format_string(&scratch, "surface = { base_color = %s }, output = { %s }",
-                                      input, terms));
+    return draw_keys(
+        (stage){0},
+        ug_format_string(&scratch, "surface = { base_color = %s }, output = { %s }", input, terms));
 }
 
 TEST(encodings_give_the_published_signals) {
@@ -125,8 +125,9 @@ static void neutral_curve(double c[3]) {
 static void aces(double c[3]) {
     static const double in[3][3] = {
         {0.59719, 0.35458, 0.04823}, {0.076, 0.90834, 0.01566}, {0.0284, 0.13383, 0.83777}};
-    static const double out[3][3] = {
-        {1.60475, -0.53108, -0.07367}, {-0.10208, 1.10813, -0.00605}, {-0.00327, -0.07276, 1.07602}};
+    static const double out[3][3] = {{1.60475, -0.53108, -0.07367},
+                                     {-0.10208, 1.10813, -0.00605},
+                                     {-0.00327, -0.07276, 1.07602}};
     double v[3];
     for (int i = 0; i < 3; i++) {
         double x = (in[i][0] * c[0] + in[i][1] * c[1] + in[i][2] * c[2]) / 0.6;
@@ -152,7 +153,8 @@ TEST(tonemaps_follow_their_curves_over_sixteen_stops) {
         {"output.tonemap { model = 'aces', form = 'aces_curve' }", aces_curve},
     };
     for (size_t i = 0; i < UG_COUNT(cases); i++) {
-        const float *picture = transformed("vec3(p.y, 0.5, 0.2) * exp2(p.x * 16 - 8)", cases[i].term);
+        const float *picture =
+            transformed("vec3(p.y, 0.5, 0.2) * exp2(p.x * 16 - 8)", cases[i].term);
         for (int k = 0; k < PIXELS; k++) {
             double gain = exp2(place_of(k % SIDE) * 16 - 8);
             double expected[] = {place_of(k / SIDE) * gain, 0.5 * gain, 0.2 * gain};

@@ -57,15 +57,16 @@ TEST(heated_steel_takes_the_charts_colours_and_stays_bright) {
     static const struct {
         double celsius, hue[2], saturation[2];
     } chart[] = {
-        {20, {0, 360}, {0, 0.01}},    {210, {45, 65}, {0.1, 0.25}}, {220, {40, 55}, {0.25, 0.45}},
-        {240, {35, 52}, {0.5, 1}},    {255, {15, 35}, {0.4, 0.8}},  {270, {265, 300}, {0.4, 1}},
-        {290, {210, 240}, {0.4, 1}},  {330, {0, 360}, {0, 0.1}},    {900, {0, 360}, {0, 0.1}},
+        {20, {0, 360}, {0, 0.01}},   {210, {45, 65}, {0.1, 0.25}}, {220, {40, 55}, {0.25, 0.45}},
+        {240, {35, 52}, {0.5, 1}},   {255, {15, 35}, {0.4, 0.8}},  {270, {265, 300}, {0.4, 1}},
+        {290, {210, 240}, {0.4, 1}}, {330, {0, 360}, {0, 0.1}},    {900, {0, 360}, {0, 0.1}},
     };
     for (size_t i = 0; i < UG_COUNT(chart); i++) {
-        const float *hsv = DRAW((stage){0},
-                                "color.to_hsv(color.to_srgb(fx.heat { temperature = %g + zero, surface "
-                                "= { base_color = 0.56, metallic = 1 } }.base_color))",
-                                chart[i].celsius);
+        const float *hsv =
+            DRAW((stage){0},
+                 "color.to_hsv(color.to_srgb(fx.heat { temperature = %g + zero, surface "
+                 "= { base_color = 0.56, metallic = 1 } }.base_color))",
+                 chart[i].celsius);
         assert_true(hsv[0] * 360 >= chart[i].hue[0] && hsv[0] * 360 <= chart[i].hue[1]);
         assert_true(hsv[1] >= chart[i].saturation[0] && hsv[1] <= chart[i].saturation[1]);
         assert_true(hsv[2] * 255 >= 180);
@@ -81,9 +82,9 @@ static double corner(const long at[3], int axes) {
     long hash = 0;
     for (int i = 0; i < axes; i++) {
         hash += at[i];
-        hash = ((34 * hash + 10) * hash % 289 + 289) % 289;
+        hash = ((hash * hash * hash + 97) % 251 + 251) % 251;
     }
-    return (double)(hash > 144 ? 289 - hash : hash) / 144;
+    return (double)(hash > 125 ? 251 - hash : hash) / 125;
 }
 
 static double noise(const double at[3], int axes) {
@@ -115,8 +116,9 @@ TEST(noise_interpolates_its_lattice_and_fbm_sums_its_octaves) {
         {"fx.fbm { position = at.xy, form = 'one_octave' }", 2, 4, 1},
     };
     for (size_t i = 0; i < UG_COUNT(cases); i++) {
-        const float *picture = DRAW(
-            (stage){0}, "(function(at) return %s end)(vec3(p * 600 - 300, p.x * 9))", cases[i].source);
+        const float *picture =
+            DRAW((stage){0}, "(function(at) return %s end)(vec3(p * 600 - 300, p.x * 9))",
+                 cases[i].source);
         for (int k = 0; k < PIXELS; k++) {
             double at[] = {place_of(k % SIDE) * 600 - 300, place_of(k / SIDE) * 600 - 300,
                            place_of(k % SIDE) * 9};
@@ -137,17 +139,18 @@ TEST(neighbouring_cells_of_noise_are_unrelated) {
         double sum = 0;
         for (size_t k = 0; k < PIXELS; k++)
             sum += cells[k * 4] * cells[(k + (size_t)offset) % PIXELS * 4];
-        ASSERT_NEAR(sum / PIXELS * 12, offset == 0, 0.15); /* A uniform number's variance is 1/12. */
+        ASSERT_NEAR(sum / PIXELS * 12, offset == 0,
+                    0.15); /* A uniform number's variance is 1/12. */
     }
 }
 
 /* How far the vertices in the middle of the picture moved, in the world. */
 static const float *moved(const ug_scene *scene, const char *deform) {
-    const char *keys = ug_format_string(
-        &scratch,
-        "deform = { %s }, cull = 'none', surface = { base_color = "
-        "world.position - (object.model * vec4(mesh.position, 1)).xyz }",
-        deform);
+    const char *keys =
+        ug_format_string(&scratch,
+                         "deform = { %s }, cull = 'none', surface = { base_color = "
+                         "world.position - (object.model * vec4(mesh.position, 1)).xyz }",
+                         deform);
     return pixel_at(draw_keys((stage){.scene = scene}, keys), SIDE / 2, SIDE / 2);
 }
 
@@ -170,17 +173,20 @@ TEST(deforms_move_by_world_lengths_under_any_scale_turn_and_up) {
             expect_color(pushes[i].term, moved(scene, pushes[i].term),
                          (double[]){x, z_up ? -z : 0, z_up ? 0 : z}, 1e-4);
         }
-        const char *wind = "deform.wind { direction = vec3(2, 0, 0), strength = 0.4, frequency = 1, "
-                           "wavelength = 1e6, %s }";
+        const char *wind =
+            "deform.wind { direction = vec3(2, 0, 0), strength = 0.4, frequency = 1, "
+            "wavelength = 1e6, %s }";
         double lean = 0.4 * (0.85 + 0.15 * sin(2.3 * M_PI / 2));
         const float *sway = moved(scene, ug_format_string(&scratch, wind, "form = 'sway'"));
         expect_color("half way up", sway, (double[]){lean / 4, 0, 0}, 0.005);
-        /* A weight of 0.001 leaves the vertex in the middle, where the tremble has a known phase. */
+        /* A weight of 0.001 leaves the vertex in the middle, where the tremble has a known phase.
+         */
         scene->scale[0] = scene->scale[1] = scene->scale[2] = 1;
         const float *shaken =
             moved(scene, ug_format_string(&scratch, wind, "weight = 0.001, flutter = 1"));
         const double expected[] = {(lean + 0.4 * sin(4.1 * M_PI / 2)) / 1000,
-                                   0.4 * sin(5.3 * M_PI / 2) / 1000, 0.4 * sin(4.7 * M_PI / 2) / 1000};
+                                   0.4 * sin(5.3 * M_PI / 2) / 1000,
+                                   0.4 * sin(4.7 * M_PI / 2) / 1000};
         expect_color("flutter", shaken, expected, 6e-5);
     }
 }

@@ -10,7 +10,8 @@ TEST(coordinates_and_blends_give_what_their_formulas_do) {
          {3, -1, 0}},
         {"map.level_of_detail(a, p * vec2(64, 512))", {3, 3, 3}},
         {"blend.linear(2, 4, vec3(-1, 0.25, 2) + zero)", {2, 2.5, 4}},
-        {"blend.height_mask(vec3(0, 1, 0.5), vec3(1, 0, 0.55), vec3(0, 1, 0.5) + zero)", {0, 1, 0.75}},
+        {"blend.height_mask(vec3(0, 1, 0.5), vec3(1, 0, 0.55), vec3(0, 1, 0.5) + zero)",
+         {0, 1, 0.75}},
         {"blend.height_mask(0.4, vec3(0.3, 0.5, 0.5), 0.5, zero)", {0, 1, 1}},
         {"blend.height { a = 2, b = 4, height_a = 0.5, height_b = 0.55, mask = 0.5 + zero }",
          {3.5, 3.5, 3.5}},
@@ -53,18 +54,19 @@ static const char *const PROJECTIONS[] = {"exact", "biplanar", "one_sample"};
 TEST(projections_are_weighted_by_the_normal_and_stand_upright_under_either_up) {
     /* Along X the uv is (0.6, 0.7), along Y (0.2, 0.6), and along Z (0.2, 0.7). The squares of the
      * normal are 4, 9 and 36 parts of 49, and less the least of them 0, 5 and 32. */
-    static const double expected[][3] = {{0.2 + 0.4 * 4 / 49, 0.7 - 0.1 * 9 / 49, 0.7 - 0.1 * 9 / 49},
-                                         {0.2, 0.7 - 0.1 * 5 / 37, 0.7 - 0.1 * 5 / 37},
-                                         {0.2, 0.7, 0.7}};
+    static const double expected[][3] = {
+        {0.2 + 0.4 * 4 / 49, 0.7 - 0.1 * 9 / 49, 0.7 - 0.1 * 9 / 49},
+        {0.2, 0.7 - 0.1 * 5 / 37, 0.7 - 0.1 * 5 / 37},
+        {0.2, 0.7, 0.7}};
     static const char *const places[] = {
         "position = vec3(0.1, 0.15, 0.3) + zero, normal = vec3(2, -3, 6) / 7",
         "position = vec3(0.1, -0.3, 0.15) + zero, normal = vec3(2, -6, -3) / 7"};
     for (int z_up = 0; z_up < 2; z_up++)
         for (size_t i = 0; i < UG_COUNT(PROJECTIONS); i++) {
             const stage on = {painted(SIDE, gradient), .scene = head_on(UG_SHAPE_PLANE, z_up)};
-            const float *picture =
-                DRAW(on, "map.triplanar { texture = a, scale = 2, sharpness = 2, %s, form = '%s' }.rgb",
-                     places[z_up], PROJECTIONS[i]);
+            const float *picture = DRAW(
+                on, "map.triplanar { texture = a, scale = 2, sharpness = 2, %s, form = '%s' }.rgb",
+                places[z_up], PROJECTIONS[i]);
             expect_color(PROJECTIONS[i], picture, expected[i], 1e-4);
         }
 }
@@ -99,11 +101,11 @@ TEST(biplanar_colour_is_continuous_where_a_projection_drops_out) {
     /* Each sweep passes from one least axis to another. */
     static const char *const lanes[] = {"xyz", "yzx", "zxy"};
     for (size_t i = 0; i < UG_COUNT(lanes); i++) {
-        const float *row =
-            DRAW((stage){painted(SIDE, gradient)},
-                 "map.triplanar { texture = a, position = vec3(0.1, 0.7, 0.9) + zero, sharpness = 1,"
-                 " normal = normalize(vec3(0.4 + p.x * 0.2, 0.5, 1)).%s, form = 'biplanar' }.rgb",
-                 lanes[i]);
+        const float *row = DRAW(
+            (stage){painted(SIDE, gradient)},
+            "map.triplanar { texture = a, position = vec3(0.1, 0.7, 0.9) + zero, sharpness = 1,"
+            " normal = normalize(vec3(0.4 + p.x * 0.2, 0.5, 1)).%s, form = 'biplanar' }.rgb",
+            lanes[i]);
         for (int x = 1; x < SIDE; x++)
             for (int c = 0; c < 2; c++)
                 ASSERT_NEAR(pixel_at(row, x, 0)[c], pixel_at(row, x - 1, 0)[c], 0.006);
@@ -155,7 +157,8 @@ TEST(an_atlas_cell_shows_no_neighbour_at_any_distance) {
     for (int nearest = 0; nearest < 2; nearest++)
         for (size_t i = 0; i < UG_COUNT(keys); i++)
             for (int distance = 0; distance < 12; distance++) {
-                const float *cell = draw_cell((stage){.nearest = nearest}, pow(1.7, distance), keys[i]);
+                const float *cell =
+                    draw_cell((stage){.nearest = nearest}, pow(1.7, distance), keys[i]);
                 ASSERT_NEAR(largest_difference(cell, grey), 0, 0.501);
             }
 }
@@ -207,23 +210,26 @@ static stage two_grains(double (*mask)(uint32_t, uint32_t, int)) {
 }
 
 static const float *draw_laplacian(stage on, const char *form) {
-    return DRAW(on, "blend.laplacian { a = a, b = b, mask = m, uv = p, mask_uv = p, form = '%s' }.rgb",
+    return DRAW(on,
+                "blend.laplacian { a = a, b = b, mask = m, uv = p, mask_uv = p, form = '%s' }.rgb",
                 form);
 }
 
 TEST(the_laplacian_blend_is_the_sum_of_its_bands_and_linear_under_a_constant_mask) {
-    static const char *const forms[] = {"linear", "one_level", "two_levels", "three_levels", "exact"};
+    static const char *const forms[] = {"linear", "one_level", "two_levels", "three_levels",
+                                        "exact"};
     const stage edge = two_grains(right_half);
     const stage even = two_grains(leaning);
     const float *linear = DRAW(even, "mix(a:sample(p), b:sample(p), 9 / 14).rgb");
     for (int levels = 0; levels <= 4; levels++) {
-        const float *bands = DRAW(
-            edge,
-            "(function(n) local function g(t, k) return k > n and 0 or t:sample(p, { lod = k }) end "
-            "local sum = 0 for k = 0, n do "
-            "sum = sum + mix(g(a, k) - g(a, k + 1), g(b, k) - g(b, k + 1), g(m, k)) end "
-            "return sum.rgb end)(%d)",
-            levels);
+        const float *bands =
+            DRAW(edge,
+                 "(function(n) local function g(t, k) return k > n and 0 or t:sample(p, { lod = k "
+                 "}) end "
+                 "local sum = 0 for k = 0, n do "
+                 "sum = sum + mix(g(a, k) - g(a, k + 1), g(b, k) - g(b, k + 1), g(m, k)) end "
+                 "return sum.rgb end)(%d)",
+                 levels);
         ASSERT_NEAR(largest_difference(draw_laplacian(edge, forms[levels]), bands), 0, 1e-4);
         ASSERT_NEAR(largest_difference(draw_laplacian(even, forms[levels]), linear), 0, 1e-4);
     }
@@ -240,8 +246,8 @@ static double local_contrast(const float *picture) {
 
 TEST(laplacian_and_contrast_blends_keep_the_contrast_that_a_linear_one_loses) {
     const stage on = two_grains(right_half);
-    const char *format =
-        "blend.contrast { a = a, b = b, mask = m:sample(p, { lod = 4 }).r, uv = p, form = '%s' }.rgb";
+    const char *format = "blend.contrast { a = a, b = b, mask = m:sample(p, { lod = 4 }).r, uv = "
+                         "p, form = '%s' }.rgb";
     const double full = 0.4 / sqrt(6); /* Of the difference of two uniform numbers. */
     const float *laplacian = draw_laplacian(on, "exact");
     const float *linear = DRAW(on, format, "linear");
