@@ -5,6 +5,8 @@ find_package(Lua 5.4 EXACT REQUIRED)
 find_package(cJSON REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+# Only the header: the loader is opened when --gpu asks for it.
+find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 
 find_package(SPIRV-Tools REQUIRED)
 # Its target has this other name where only shared libraries were built, as on conda-forge.

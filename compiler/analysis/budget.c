@@ -42,5 +42,5 @@ bool ug_has_budget(const ug_compiled *material) {
         for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
             if (ug_cost_get(&material->tiers.items[i].budget, metric) != UG_UNLIMITED)
                 return true;
-    return false;
+    return material->gpu_limits.count > 0;
 }

@@ -18,6 +18,7 @@ typedef enum ug_flag {
     UG_FLAG_SIZES,
     UG_FLAG_VALIDATE,
     UG_FLAG_VARIANTS,
+    UG_FLAG_GPU,
     UG_FLAG_STATS_FORMAT,
     UG_FLAG_IR,
     UG_FLAG_CODE,

@@ -1,5 +1,6 @@
 #include "compiler/analysis/budget.h"
 #include "compiler/analysis/findings.h"
+#include "compiler/analysis/gpu_budget.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
@@ -19,9 +20,9 @@ static void check_budget(const ug_compiled *material, ug_findings *findings) {
 
 /* Every analysis of one material. Any thread. */
 static void check_material(const gate *state, ug_batch_file *file, const ug_compiled *material) {
-    (void)state;
     ug_findings *findings = file->product;
     check_budget(material, findings);
+    ug_check_gpu_budgets(material, state->options.gpus, findings);
 }
 
 static void check_file(void *context, ug_batch_file *file) {
@@ -78,7 +79,7 @@ const ug_command ug_check_command = {
     .summary = "fail if a tier is over its budget",
     .description = "Compares each metric of each tier with its budget. Exits with 3 if one is "
                    "over.\nA PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS,
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(GPU),
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

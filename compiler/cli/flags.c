@@ -28,6 +28,8 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                           "pass the GLSL, ESSL and HLSL through glslang", NULL},
     [UG_FLAG_VARIANTS] = {"--variants", 0, UG_SWITCH, NULL,
                           "a row for each variant instead of each tier", NULL},
+    [UG_FLAG_GPU] = {"--gpu", 0, UG_LIST, "GPU,...",
+                     "real counts from an AMD chip, such as vangogh, or from 'installed'", NULL},
     [UG_FLAG_STATS_FORMAT] = {"--format", 0, UG_VALUE, "FORMAT", "how to print", stats_formats},
     [UG_FLAG_IR] = {"--ir", 0, UG_SWITCH, NULL, "print the intermediate representation", NULL},
     [UG_FLAG_CODE] = {"--code", 0, UG_VALUE, "TARGET", "print the code",

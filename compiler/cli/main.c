@@ -3,6 +3,7 @@
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
+#include "compiler/cli/gpus.h"
 #include "compiler/report/table.h"
 
 static const ug_command *const commands[] = {
@@ -14,6 +15,7 @@ typedef struct program {
     char *const *words; /* Those after the program's name, ending in a null. */
     ug_arena arena;
     ug_compile_options options;
+    ug_gpus gpus;
     ug_status status;
 } program;
 
@@ -83,6 +85,13 @@ static ug_status run_command(program *state, const ug_command *command) {
         .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),
         .cache = ug_cache_create(),
     };
+    if (arguments.flags[UG_FLAG_GPU].given) {
+        state->options.gpus = &state->gpus;
+        ug_status status =
+            ug_start_gpus(arena, command, &arguments.flags[UG_FLAG_GPU].list, &state->gpus);
+        if (status != UG_FINE)
+            return status;
+    }
     return command->run(arena, &arguments, state->options);
 }
 
@@ -96,6 +105,8 @@ static void dispatch(void *context) {
         state->status = print_help(&state->arena, state->words[1]);
     } else if (strcmp(first, "--version") == 0) {
         ug_print("underglow " UG_VERSION "\n");
+    } else if (strcmp(first, UG_GPU_CHILD) == 0 && ug_gpu_serve(state->words[1])) {
+        state->status = UG_FINE;
     } else {
         const ug_command *command = find_command(&state->arena, first);
         state->status = command ? run_command(state, command) : UG_WRONG_CALL;
@@ -108,6 +119,7 @@ int main(int count, char **words) {
         (void)fputs("underglow: error: out of memory\n", stderr);
         state.status = UG_FAILED;
     }
+    ug_stop_gpus(&state.gpus);
     ug_jobs_stop(state.options.jobs);
     if (state.options.cache)
         ug_cache_destroy(state.options.cache);

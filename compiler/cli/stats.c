@@ -4,16 +4,19 @@
 #include "compiler/cli/console.h"
 #include "compiler/cli/sizes.h"
 #include "compiler/driver/batch.h"
+#include "compiler/driver/gpus.h"
 #include "compiler/report/costs.h"
+#include "compiler/report/gpu_costs.h"
 
 typedef struct listing {
-    ug_table table;
+    ug_table table, gpu_table;
     bool by_variant;
 } listing;
 
 static void collect_rows(void *context, ug_batch_file *file) {
     listing *state = context;
     for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        ug_add_gpu_rows(&state->gpu_table, &file->result.materials.items[i], state->by_variant);
         if (state->by_variant)
             ug_add_variant_rows(&state->table, &file->result.materials.items[i]);
         else
@@ -21,15 +24,25 @@ static void collect_rows(void *context, ug_batch_file *file) {
     }
 }
 
+static void print_gpus(const ug_gpus *gpus, const ug_table *table, ug_buffer *text) {
+    ug_buffer_print(text, "\n");
+    ug_table_print(table, text);
+    for (uint32_t i = 0; i < gpus->names.count; i++)
+        ug_buffer_print(text, "%s: %s\n", gpus->names.items[i],
+                        ug_printable(text->arena, ug_gpu_device(gpus->running.items[i])));
+}
+
 static bool print_table(ug_arena *arena, const ug_arguments *arguments,
                         ug_compile_options options) {
     bool by_variant = arguments->flags[UG_FLAG_VARIANTS].given;
-    listing state = {ug_cost_table(arena, by_variant), by_variant};
+    listing state = {ug_cost_table(arena, by_variant), ug_gpu_table(arena, by_variant), by_variant};
     const ug_batch batch = {options, NULL, collect_rows, ug_print_diagnostics, &state};
     bool fine = ug_run_batch(&batch, &arguments->paths);
     if (state.table.cells.count > state.table.column_count) {
         ug_buffer text = {.arena = arena};
         ug_table_print(&state.table, &text);
+        if (options.gpus)
+            print_gpus(options.gpus, &state.gpu_table, &text);
         ug_print(text.data);
     }
     return fine;
@@ -82,7 +95,7 @@ const ug_command ug_stats_command = {
     .description = "Prints the most that any variant of each tier costs, and its instruction "
                    "budget.\nA PATH is a .lua file, a pack or a folder.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(VARIANTS) | UG_FLAG(SIZES) |
-             UG_FLAG(STATS_FORMAT),
+             UG_FLAG(STATS_FORMAT) | UG_FLAG(GPU),
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "compiler/driver/gpus.h"
 #include "compiler/driver/inputs.h"
 #include "compiler/driver/load.h"
 #include "compiler/support/set.h"
@@ -46,6 +47,8 @@ static void read_file(void *context) {
         file->failed = !ug_load_pack(file->path, options, &file->result);
     else
         file->failed = !ug_compile_file(file->path, (ug_bytes){0}, options, &file->result);
+    if (options->gpus && !file->result.out_of_memory)
+        file->failed |= !ug_count_on_gpus(options->gpus, &file->result);
 }
 
 /* Freeing the slot's last file here keeps that work parallel. */

@@ -28,6 +28,7 @@ static void describe_material(ug_material_build *build) {
                               .parameter_block = layout->parameter_block,
                               .defaults = layout->defaults,
                               .preshader = layout->preshader,
+                              .gpu_limits = source->gpu_limits,
                               .where = source->where,
                               .budget_where = source->budget_where,
                               .source = source};

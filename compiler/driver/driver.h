@@ -13,6 +13,8 @@ typedef struct ug_cache ug_cache;
 ug_cache *ug_cache_create(void);
 void ug_cache_destroy(ug_cache *cache);
 
+typedef struct ug_gpus ug_gpus;
+
 /* Zero means the default. */
 typedef struct ug_compile_options {
     const char *project; /* The project file. Default: the nearest one above the material. */
@@ -26,6 +28,7 @@ typedef struct ug_compile_options {
     bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
     ug_jobs *jobs;
     ug_cache *cache;
+    const ug_gpus *gpus; /* A batch has their drivers count each variant. */
 } ug_compile_options;
 
 typedef struct ug_compile_result {

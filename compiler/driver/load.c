@@ -83,6 +83,7 @@ bool ug_load_pack(const char *path, const ug_compile_options *options, ug_compil
     for (uint32_t i = 0; i < stored.count; i++) {
         ug_compiled *material = &stored.items[i];
         material->where = material->budget_where = where;
+        material->from_pack = true;
         if ((!options->targets || keep_targets(material, options->targets, diagnostics)) &&
             (!options->tiers.count || keep_tiers(arena, material, &options->tiers, diagnostics)))
             UG_PUSH(arena, &result->materials, *material);

@@ -40,7 +40,7 @@ static ug_term_cost *row_of(const ug_compiled_variant *variant, uint32_t owner) 
 
 static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
                       const ug_graph *graph, ug_emitted emitted, bool counted) {
-    if (work->build->targets)
+    if (work->build->targets || (work->build->options && work->build->options->gpus))
         variant->code[UG_TARGET_SPIRV][stage] = (ug_bytes){
             ug_copy(&work->kept, emitted.spirv.data, emitted.spirv.size), emitted.spirv.size};
     if (!counted)

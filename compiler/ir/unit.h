@@ -4,6 +4,7 @@
 #define UG_UNIT_H
 
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/gpu_limit.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/recipes.h"
 #include "compiler/support/set.h"
@@ -105,6 +106,7 @@ typedef struct ug_source_material {
     ug_domain domain;
     ug_location where, budget_where;
     ug_cost budgets[UG_MOST_TIERS];
+    ug_gpu_limits gpu_limits;
     uint32_t first_tier; /* A cosmetic material is absent below it. */
     UG_ARRAY(ug_tag) tags;
     UG_ARRAY(ug_default) defaults;

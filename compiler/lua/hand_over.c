@@ -193,6 +193,14 @@ static uint64_t read_header(lua_State *L, ug_source_material *material) {
                 ug_cost_set(&material->budgets[tier], i, ug_field_count(L, ug_metric_names[i]));
     uint64_t hash = ug_hash(material->first_tier << 8 | material->domain, material->budgets,
                             sizeof material->budgets);
+    for (int i = 0; ug_field_item(L, "gpu_limits", i); i++) {
+        const ug_gpu_limit limit = {ug_field_text(L, "tier"), ug_field_text(L, "gpu"),
+                                    ug_field_name(L, "metric", ug_gpu_metric_names),
+                                    ug_field_count(L, "most")};
+        hash = hash_text(hash_text(hash + (uint64_t)limit.metric, limit.tier), limit.gpu);
+        hash = ug_hash(hash, &limit.most, sizeof limit.most);
+        UG_PUSH(arena, &material->gpu_limits, limit);
+    }
     for (int i = 0; ug_field_item(L, "tags", i); i++) {
         ug_tag tag = read_tag(L);
         hash =
@@ -222,8 +230,8 @@ static void take_declarations(ug_run *run, ug_source_material *material, uint32_
     }
 }
 
-/* ir.hand_over { name, class, domain, where, budget_where, budgets, first_tier, tags, defaults,
- * declared, shadings, last } */
+/* ir.hand_over { name, class, domain, where, budget_where, budgets, gpu_limits, first_tier, tags,
+ * defaults, declared, shadings, last } */
 static int hand_over(lua_State *L) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;

@@ -4,11 +4,18 @@
 #define UG_COMPILED_H
 
 #include "compiler/ir/blocks.h"
+#include "compiler/ir/gpu_limit.h"
 #include "compiler/ir/preshader.h"
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/names.h"
 #include "runtime/underglow.h"
 
 typedef enum ug_stage { UG_VERTEX, UG_FRAGMENT, UG_STAGE_COUNT } ug_stage;
+
+typedef struct ug_gpu_cost {
+    const char *gpu;
+    uint32_t counts[UG_GPU_METRIC_COUNT]; /* UG_UNLIMITED where the driver does not say. */
+} ug_gpu_cost;
 
 typedef struct ug_compiled_variant {
     uint32_t tier, pass; /* Indices. */
@@ -18,6 +25,7 @@ typedef struct ug_compiled_variant {
     uint32_t blocks, textures, attributes;
     ug_bytes code[UG_TARGET_COUNT][UG_STAGE_COUNT]; /* Empty where absent. */
     UG_ARRAY(ug_term_cost) terms;
+    UG_ARRAY(ug_gpu_cost) gpu_costs; /* Not stored in a pack. */
 } ug_compiled_variant;
 
 typedef struct ug_compiled_texture {
@@ -43,6 +51,8 @@ typedef struct ug_compiled {
 
     /* Not stored in a pack, which must not depend on where it was built. */
     ug_location where, budget_where;
+    ug_gpu_limits gpu_limits;
+    bool from_pack;
     const struct ug_source_material *source; /* In the result's unit, if it has one. */
 } ug_compiled;
 

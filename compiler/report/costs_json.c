@@ -19,6 +19,13 @@ static void add_options(cJSON *object, const char *key, const ug_compiled *mater
             ug_json_string(list, NULL, material->options.items[i]);
 }
 
+static void add_gpu(cJSON *gpus, const ug_gpu_cost *cost) {
+    cJSON *object = ug_json_add(gpus, cost->gpu, cJSON_CreateObject());
+    for (int metric = 0; metric < UG_GPU_METRIC_COUNT; metric++)
+        if (cost->counts[metric] != UG_UNLIMITED)
+            ug_json_number(object, ug_gpu_metric_names[metric], cost->counts[metric]);
+}
+
 static void add_variant(cJSON *list, const ug_compiled *material,
                         const ug_compiled_variant *variant) {
     cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
@@ -27,6 +34,10 @@ static void add_variant(cJSON *list, const ug_compiled *material,
     add_options(object, "options", material, variant->options);
     add_options(object, "options_read", material, variant->options_read);
     ug_json_cost(object, &variant->cost);
+    cJSON *gpus =
+        variant->gpu_costs.count ? ug_json_add(object, "gpus", cJSON_CreateObject()) : NULL;
+    for (uint32_t i = 0; i < variant->gpu_costs.count; i++)
+        add_gpu(gpus, &variant->gpu_costs.items[i]);
     cJSON *terms = ug_json_add(object, "terms", cJSON_CreateArray());
     for (uint32_t i = 0; i < variant->terms.count; i++)
         add_term(terms, &variant->terms.items[i]);

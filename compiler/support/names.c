@@ -17,6 +17,15 @@ const char *const ug_origin_names[] = {"material", "engine", "baked", NULL};
 const char *const ug_format_names[] = {"none", "rgba16f", NULL};
 const char *const ug_metric_names[] = {
     "instructions", "vertex_instructions", "scalar_ops", "samples", "textures", "varyings", NULL};
+const char *const ug_gpu_metric_names[] = {
+    "instructions",     "registers",        "code_size", "vertex_instructions",
+    "vertex_registers", "vertex_code_size", NULL};
+const char *const ug_gpu_names[] = {
+    "installed", "tahiti",    "pitcairn", "verde",   "oland",   "hainan", "bonaire", "kaveri",
+    "kabini",    "hawaii",    "tonga",    "iceland", "carrizo", "fiji",   "stoney",  "polaris10",
+    "polaris11", "polaris12", "vegam",    "vega10",  "vega12",  "vega20", "raven",   "raven2",
+    "renoir",    "navi10",    "navi12",   "navi14",  "navi21",  "navi22", "navi23",  "navi24",
+    "vangogh",   "rembrandt", "navi31",   "gfx1100", NULL};
 
 _Static_assert(sizeof(ug_cost) == UG_METRIC_COUNT * sizeof(uint32_t), "a name for each metric");
 

@@ -4,7 +4,7 @@
 
 #include "runtime/underglow.h"
 
-enum { UG_METRIC_COUNT = 6 };
+enum { UG_METRIC_COUNT = 6, UG_GPU_METRIC_COUNT = 6 };
 
 /* Each list is in the order of its enumeration, and ends in a null. */
 extern const char *const ug_target_names[];
@@ -19,6 +19,10 @@ extern const char *const ug_filter_names[];
 extern const char *const ug_origin_names[];
 extern const char *const ug_format_names[];
 extern const char *const ug_metric_names[];
+extern const char *const ug_gpu_metric_names[];
+
+/* "installed", and the AMD chips as Mesa's RADV names them. */
+extern const char *const ug_gpu_names[];
 
 /* The index of `name` in such a list, or -1. */
 int ug_name_index(const char *const *names, const char *name);

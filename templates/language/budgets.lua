@@ -1,4 +1,4 @@
--- Budgets, as a list by tier of limits by metric.
+-- Budgets, as a list by tier of limits by metric. That of a GPU is spelled "registers on navi21".
 local ir = ...
 local check = ir.import("language/check")
 local tiers = ir.import("language/tiers")
@@ -6,8 +6,27 @@ local tiers = ir.import("language/tiers")
 local M = {}
 
 local METRICS = ir.names("metric")
+local KEYS = ir.names("gpu")
+table.move(METRICS, 1, #METRICS, #KEYS + 1, KEYS)
 
----@alias Budget integer|table<string, integer|table<string, integer>>
+---@alias Limits integer|table<string, integer>
+---@alias Budget integer|table<string, integer|table<string, Limits>>
+
+---@param limit any
+---@return integer
+local function read_limit(limit)
+  return check.integer(limit, 0, 1000000000, "a limit", "budget")
+end
+
+---@param gpu string
+---@param given Limits
+---@param into table<string, integer>
+local function read_gpu(gpu, given, into)
+  given = type(given) == "number" and { instructions = given } or given
+  for metric, limit in pairs(check.keys(given, ir.names("gpu_metric"), "a GPU's budget", "budget")) do
+    into[metric .. " on " .. gpu] = read_limit(limit)
+  end
+end
 
 ---@param budget Budget
 ---@param tier_names string[]
@@ -18,11 +37,30 @@ function M.read(budget, tier_names)
   for i, given in ipairs(limits) do
     given = type(given) == "number" and { instructions = given } or given
     limits[i] = {}
-    for metric, limit in pairs(check.keys(given, METRICS, "a tier's budget", "budget")) do
-      limits[i][metric] = check.integer(limit, 0, 1000000000, "a limit", "budget")
+    for key, limit in pairs(check.keys(given, KEYS, "a tier's budget", "budget")) do
+      if check.find(METRICS, key) then
+        limits[i][key] = read_limit(limit)
+      else
+        read_gpu(key, limit, limits[i])
+      end
     end
   end
   return limits
+end
+
+--- The limits that name a GPU, in an order that does not depend on how they were written.
+---@param limits table<string, integer>[]
+---@param tier_names string[]
+---@return { tier: string, gpu: string, metric: string, most: integer }[]
+function M.of_gpus(limits, tier_names)
+  local list = {}
+  for i, own in ipairs(limits) do
+    for _, key in ipairs(check.keys_of(own)) do
+      local metric, gpu = key:match("^(.*) on (.*)$")
+      list[#list + 1] = gpu and { tier = tier_names[i], gpu = gpu, metric = metric, most = own[key] }
+    end
+  end
+  return list
 end
 
 --- A material may tighten its class's budget, but not loosen it.

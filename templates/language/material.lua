@@ -94,7 +94,8 @@ local function read_state(description)
 end
 
 ---@param description table
----@return table<string, integer>[]
+---@return table<string, integer>[] budgets
+---@return table[]? gpu_limits
 local function read_budgets(description)
   if description.budget == nil and description.class == nil then
     return {}
@@ -106,7 +107,7 @@ local function read_budgets(description)
     local class = settings.classes[description.class]
     budgets.tighten(own, class.budgets, description.class, settings.tiers)
   end
-  return own
+  return own, budgets.of_gpus(own, settings.tiers)
 end
 
 ---@param given any
@@ -188,13 +189,15 @@ end
 material = ir.entry(function(given)
   local description = derive(check.keys(given, KEYS, "a material"))
   local surface, state = read_surface(description.surface), read_state(description)
+  local budgets, gpu_limits = read_budgets(description)
   local built = {
     name = description.name ~= nil and M.check_name(description.name) or nil,
     class = description.class,
     domain = state.domain,
     where = ir.here(),
     budget_where = ir.here(given.budget ~= nil and "budget" or "class"),
-    budgets = read_budgets(description),
+    budgets = budgets,
+    gpu_limits = gpu_limits,
     first_tier = read_first_tier(description),
     tags = description.tags ~= nil and read_tags(description.tags) or nil,
     defaults = read_defaults(description.defaults, given.defaults or {}),

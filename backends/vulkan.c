@@ -1,0 +1,419 @@
+#include "backends/vulkan.h"
+
+#define VK_NO_PROTOTYPES
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+#include <vulkan/vulkan_core.h>
+
+#if defined(_WIN32)
+#define LOADER "vulkan-1.dll"
+#elif defined(__APPLE__)
+#define LOADER "libvulkan.1.dylib"
+#else
+#define LOADER "libvulkan.so.1"
+#endif
+
+#define EXTENSION VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
+
+#define FUNCTIONS(X) \
+    X(DestroyInstance) \
+    X(EnumeratePhysicalDevices) \
+    X(GetPhysicalDeviceProperties2) \
+    X(GetPhysicalDeviceFeatures2) \
+    X(CreateDevice) \
+    X(DestroyDevice) \
+    X(CreateRenderPass) \
+    X(DestroyRenderPass) \
+    X(CreateDescriptorSetLayout) \
+    X(DestroyDescriptorSetLayout) \
+    X(CreatePipelineLayout) \
+    X(DestroyPipelineLayout) \
+    X(CreateShaderModule) \
+    X(DestroyShaderModule) \
+    X(CreateGraphicsPipelines) \
+    X(DestroyPipeline) \
+    X(GetPipelineExecutablePropertiesKHR) \
+    X(GetPipelineExecutableStatisticsKHR)
+
+enum { MOST_DEVICES = 16, MOST_SETS = 32, MOST_TARGETS = 8, MOST_RESULTS = 64 };
+
+struct ug_driver {
+    uv_lib_t loader;
+    VkInstance instance;
+    VkDevice device;
+    VkRenderPass pass;
+    uint32_t set_limit, target_count;
+#define DECLARE(name) PFN_vk##name name;
+    FUNCTIONS(DECLARE)
+};
+
+/* Every object of one pipeline. Vulkan ignores the destruction of those that are still null. */
+typedef struct objects {
+    VkDescriptorSetLayout sets[MOST_SETS];
+    VkPipelineLayout layout;
+    VkShaderModule modules[UG_GPU_STAGE_COUNT];
+    VkPipeline pipeline;
+} objects;
+
+static const VkShaderStageFlagBits stage_bits[] = {
+    [UG_GPU_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT, [UG_GPU_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT};
+
+/* Vulkan leaves the names to each driver. */
+static const struct {
+    const char *name;
+    ug_gpu_statistic statistic;
+} statistic_names[] = {
+    {"Instructions", UG_GPU_INSTRUCTIONS},      /* RADV */
+    {"VGPRs", UG_GPU_REGISTERS},                /* RADV */
+    {"Code size", UG_GPU_CODE_SIZE},            /* RADV */
+    {"Register Count", UG_GPU_REGISTERS},       /* NVIDIA */
+    {"Binary Size", UG_GPU_CODE_SIZE},          /* NVIDIA */
+    {"Instruction Count", UG_GPU_INSTRUCTIONS}, /* Mesa for Intel and Adreno */
+};
+
+#define SAY(reply, ...) ((void)snprintf((reply)->text, sizeof(reply)->text, __VA_ARGS__), false)
+
+static bool succeeded(VkResult result, const char *step, ug_driver_reply *reply) {
+    return result >= VK_SUCCESS || SAY(reply, "Vulkan could not %s (VkResult %d)", step, result);
+}
+
+/* With no culling code in its vertex stages, RADV's counts are those of the shader alone. */
+static void set_environment(const char *chip) {
+    uv_os_setenv("MESA_SHADER_CACHE_DISABLE", "true");
+    uv_os_setenv("RADV_DEBUG", "nonggc");
+    uv_os_unsetenv("RADV_FORCE_FAMILY");
+    if (!chip)
+        return;
+    uv_os_unsetenv("RADV_PERFTEST");
+    uv_os_unsetenv("ACO_DEBUG");
+    uv_os_setenv("RADV_FORCE_FAMILY", chip);
+    uv_os_setenv("VK_LOADER_DRIVERS_SELECT", "*radeon*");
+}
+
+static bool create_instance(ug_driver *driver, ug_driver_reply *reply) {
+    PFN_vkGetInstanceProcAddr find;
+    if (uv_dlopen(LOADER, &driver->loader) ||
+        uv_dlsym(&driver->loader, "vkGetInstanceProcAddr", (void **)&find))
+        return SAY(reply, "cannot load Vulkan: %s", uv_dlerror(&driver->loader));
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .apiVersion = VK_API_VERSION_1_1};
+    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application};
+    PFN_vkCreateInstance create = (PFN_vkCreateInstance)find(NULL, "vkCreateInstance");
+    if (create(&info, NULL, &driver->instance) != VK_SUCCESS) {
+        driver->instance = NULL;
+        return true; /* The loader has no driver: choose_device says which is wanted. */
+    }
+#define LOAD(name) driver->name = (PFN_vk##name)find(driver->instance, "vk" #name);
+    FUNCTIONS(LOAD)
+    return true;
+}
+
+/* A RADV that has lost its null device ignores RADV_FORCE_FAMILY, and offers any real card. */
+static bool is_chip(const char *device, const char *chip) {
+    char lower[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE] = "";
+    for (size_t i = 0; device[i]; i++)
+        lower[i] = (char)tolower((unsigned char)device[i]);
+    return strstr(lower, "radv") && strstr(lower, chip);
+}
+
+/* The first discrete GPU that reports statistics, or else the first of any kind. */
+static VkPhysicalDevice choose_device(ug_driver *driver, const char *chip, ug_driver_reply *reply) {
+    VkPhysicalDevice devices[MOST_DEVICES];
+    uint32_t count = MOST_DEVICES;
+    if (!driver->instance ||
+        driver->EnumeratePhysicalDevices(driver->instance, &count, devices) < 0)
+        count = 0;
+    (void)SAY(reply, "%s",
+              chip ? "no Vulkan driver compiles for it; that takes Mesa's RADV, with "
+                     "RADV_FORCE_FAMILY (on Debian, install mesa-vulkan-drivers)"
+                   : "no Vulkan device has " EXTENSION);
+    VkPhysicalDevice chosen = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR feature = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
+        VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                              .pNext = &feature};
+        VkPhysicalDeviceDriverProperties about = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+        VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                           .pNext = &about};
+        driver->GetPhysicalDeviceFeatures2(devices[i], &features);
+        driver->GetPhysicalDeviceProperties2(devices[i], &all);
+        const VkPhysicalDeviceProperties *own = &all.properties;
+        bool discrete = own->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+        if (!feature.pipelineExecutableInfo || (chip && !is_chip(own->deviceName, chip)) ||
+            (chosen && !discrete))
+            continue;
+        chosen = devices[i];
+        driver->set_limit = own->limits.maxBoundDescriptorSets;
+        driver->target_count = own->limits.maxColorAttachments;
+        (void)SAY(reply, "%s, %s %s", own->deviceName, about.driverName, about.driverInfo);
+        if (discrete)
+            break;
+    }
+    return chosen;
+}
+
+static bool create_device(ug_driver *driver, const char *chip, ug_driver_reply *reply) {
+    VkPhysicalDevice physical = choose_device(driver, chip, reply);
+    const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR feature = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        .pipelineExecutableInfo = VK_TRUE};
+    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                           .queueCount = 1,
+                                           .pQueuePriorities = &(float){1}};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &feature,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = 1,
+                                     .ppEnabledExtensionNames = &(const char *){EXTENSION}};
+    return physical && succeeded(driver->CreateDevice(physical, &info, NULL, &driver->device),
+                                 "open the device", reply);
+}
+
+/* As many RGBA8 targets as a pass may have. Those that a shader leaves alone cost it nothing. */
+static bool create_pass(ug_driver *driver, ug_driver_reply *reply) {
+    if (driver->target_count > MOST_TARGETS)
+        driver->target_count = MOST_TARGETS;
+    uint32_t count = driver->target_count;
+    VkAttachmentDescription attachments[MOST_TARGETS + 1];
+    VkAttachmentReference references[MOST_TARGETS + 1];
+    for (uint32_t i = 0; i <= count; i++) {
+        attachments[i] = (VkAttachmentDescription){.format = i < count ? VK_FORMAT_R8G8B8A8_UNORM
+                                                                       : VK_FORMAT_D16_UNORM,
+                                                   .samples = VK_SAMPLE_COUNT_1_BIT,
+                                                   .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                                   .finalLayout = VK_IMAGE_LAYOUT_GENERAL};
+        references[i] = (VkAttachmentReference){i, VK_IMAGE_LAYOUT_GENERAL};
+    }
+    const VkSubpassDescription subpass = {.colorAttachmentCount = count,
+                                          .pColorAttachments = references,
+                                          .pDepthStencilAttachment = &references[count]};
+    const VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                         .attachmentCount = count + 1,
+                                         .pAttachments = attachments,
+                                         .subpassCount = 1,
+                                         .pSubpasses = &subpass};
+    return succeeded(driver->CreateRenderPass(driver->device, &info, NULL, &driver->pass),
+                     "make a render pass", reply);
+}
+
+ug_driver *ug_driver_open(const char *chip, ug_driver_reply *reply) {
+    set_environment(chip);
+    ug_driver *driver = calloc(1, sizeof *driver);
+    reply->ok = (driver || SAY(reply, "out of memory")) && driver &&
+                create_instance(driver, reply) && create_device(driver, chip, reply) &&
+                create_pass(driver, reply);
+    if (reply->ok)
+        return driver;
+    ug_driver_close(driver);
+    return NULL;
+}
+
+void ug_driver_close(ug_driver *driver) {
+    if (driver && driver->device) {
+        driver->DestroyRenderPass(driver->device, driver->pass, NULL);
+        driver->DestroyDevice(driver->device, NULL);
+    }
+    if (driver && driver->instance)
+        driver->DestroyInstance(driver->instance, NULL);
+    free(driver);
+}
+
+static bool create_layout(const ug_driver *driver, const ug_gpu_interface *interface, objects *made,
+                          ug_driver_reply *reply) {
+    uint32_t set_count = 0;
+    for (uint32_t i = 0; i < interface->binding_count; i++) {
+        uint32_t set = interface->bindings[i].set;
+        if (set >= MOST_SETS || set >= driver->set_limit)
+            return SAY(reply, "the device has no descriptor set %u", set);
+        set_count = set < set_count ? set_count : set + 1;
+    }
+    for (uint32_t set = 0; set < set_count; set++) {
+        VkDescriptorSetLayoutBinding bindings[UG_GPU_MOST_BINDINGS];
+        VkDescriptorSetLayoutCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = bindings};
+        for (const ug_gpu_binding *at = interface->bindings;
+             at < interface->bindings + interface->binding_count; at++)
+            if (at->set == set)
+                bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                    at->binding,
+                    at->is_texture ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                   : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                    1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
+        if (!succeeded(
+                driver->CreateDescriptorSetLayout(driver->device, &info, NULL, &made->sets[set]),
+                "lay out a descriptor set", reply))
+            return false;
+    }
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = set_count,
+                                             .pSetLayouts = made->sets};
+    return succeeded(driver->CreatePipelineLayout(driver->device, &info, NULL, &made->layout),
+                     "lay out the pipeline", reply);
+}
+
+static bool create_modules(const ug_driver *driver, const ug_spirv *stages, objects *made,
+                           ug_driver_reply *reply) {
+    for (int i = 0; i < UG_GPU_STAGE_COUNT; i++) {
+        const VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                               .codeSize = stages[i].count * sizeof(uint32_t),
+                                               .pCode = stages[i].words};
+        if (stages[i].count &&
+            !succeeded(driver->CreateShaderModule(driver->device, &info, NULL, &made->modules[i]),
+                       "load a shader", reply))
+            return false;
+    }
+    return true;
+}
+
+/* One buffer of 32-bit components. Returns its stride. */
+static uint32_t describe_attributes(const ug_gpu_interface *interface,
+                                    VkVertexInputAttributeDescription *described) {
+    static const VkFormat formats[2][4] = {{VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT,
+                                            VK_FORMAT_R32G32B32_SFLOAT,
+                                            VK_FORMAT_R32G32B32A32_SFLOAT},
+                                           {VK_FORMAT_R32_SINT, VK_FORMAT_R32G32_SINT,
+                                            VK_FORMAT_R32G32B32_SINT, VK_FORMAT_R32G32B32A32_SINT}};
+    uint32_t offset = 0;
+    for (uint32_t i = 0; i < interface->attribute_count; i++) {
+        const ug_gpu_attribute *attribute = &interface->attributes[i];
+        described[i] = (VkVertexInputAttributeDescription){
+            attribute->location, 0, formats[attribute->is_integer][attribute->width - 1], offset};
+        offset += attribute->width * 4;
+    }
+    return offset;
+}
+
+static bool create_pipeline(const ug_driver *driver, const ug_gpu_interface *interface,
+                            objects *made, ug_driver_reply *reply) {
+    VkPipelineShaderStageCreateInfo stages[UG_GPU_STAGE_COUNT];
+    uint32_t stage_count = 0;
+    for (int i = 0; i < UG_GPU_STAGE_COUNT; i++)
+        if (made->modules[i])
+            stages[stage_count++] = (VkPipelineShaderStageCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = stage_bits[i],
+                .module = made->modules[i],
+                .pName = "main"};
+    VkVertexInputAttributeDescription attributes[UG_GPU_MOST_ATTRIBUTES];
+    const VkVertexInputBindingDescription buffer = {.stride =
+                                                        describe_attributes(interface, attributes)};
+    VkPipelineColorBlendAttachmentState targets[MOST_TARGETS] = {0};
+    for (int i = 0; i < MOST_TARGETS; i++)
+        targets[i].colorWriteMask = interface->writes_color ? 0xf : 0;
+
+    const VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR,
+        .stageCount = stage_count,
+        .pStages = stages,
+        .pVertexInputState =
+            &(VkPipelineVertexInputStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+                .vertexBindingDescriptionCount = 1,
+                .pVertexBindingDescriptions = &buffer,
+                .vertexAttributeDescriptionCount = interface->attribute_count,
+                .pVertexAttributeDescriptions = attributes},
+        .pInputAssemblyState =
+            &(VkPipelineInputAssemblyStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pViewportState =
+            &(VkPipelineViewportStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+                .viewportCount = 1,
+                .pViewports = &(VkViewport){.width = 1, .height = 1, .maxDepth = 1},
+                .scissorCount = 1,
+                .pScissors = &(VkRect2D){.extent = {1, 1}}},
+        .pRasterizationState =
+            &(VkPipelineRasterizationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                .lineWidth = 1},
+        .pMultisampleState =
+            &(VkPipelineMultisampleStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+        .pDepthStencilState =
+            &(VkPipelineDepthStencilStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+                .depthTestEnable = VK_TRUE,
+                .depthWriteEnable = VK_TRUE,
+                .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL},
+        .pColorBlendState =
+            &(VkPipelineColorBlendStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                .attachmentCount = driver->target_count,
+                .pAttachments = targets},
+        .layout = made->layout,
+        .renderPass = driver->pass};
+    return succeeded(driver->CreateGraphicsPipelines(driver->device, VK_NULL_HANDLE, 1, &info, NULL,
+                                                     &made->pipeline),
+                     "compile the pipeline", reply);
+}
+
+static bool read_executable(const ug_driver *driver, VkPipeline pipeline, uint32_t index,
+                            uint32_t *counts, ug_driver_reply *reply) {
+    VkPipelineExecutableStatisticKHR all[MOST_RESULTS];
+    uint32_t count = MOST_RESULTS;
+    for (uint32_t i = 0; i < count; i++)
+        all[i] = (VkPipelineExecutableStatisticKHR){
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
+    const VkPipelineExecutableInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR, NULL,
+                                              pipeline, index};
+    if (!succeeded(driver->GetPipelineExecutableStatisticsKHR(driver->device, &info, &count, all),
+                   "read the statistics", reply))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t j = 0; j < sizeof statistic_names / sizeof *statistic_names; j++)
+            if (strcmp(all[i].name, statistic_names[j].name) == 0 &&
+                (all[i].format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR ||
+                 all[i].format == VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR))
+                counts[statistic_names[j].statistic] = (uint32_t)all[i].value.u64;
+    return true;
+}
+
+/* Where a driver compiles a stage several times, as for several SIMD widths, the first counts. */
+static bool read_statistics(const ug_driver *driver, const objects *made, ug_driver_reply *reply) {
+    VkPipelineExecutablePropertiesKHR all[MOST_RESULTS];
+    uint32_t count = MOST_RESULTS;
+    for (uint32_t i = 0; i < count; i++)
+        all[i] = (VkPipelineExecutablePropertiesKHR){
+            .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR};
+    const VkPipelineInfoKHR info = {VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, NULL, made->pipeline};
+    if (!succeeded(driver->GetPipelineExecutablePropertiesKHR(driver->device, &info, &count, all),
+                   "list the pipeline's stages", reply))
+        return false;
+    for (int stage = 0; stage < UG_GPU_STAGE_COUNT; stage++) {
+        if (!made->modules[stage])
+            continue;
+        uint32_t *counts = reply->counts.of[stage];
+        for (int i = 0; i < UG_GPU_STATISTIC_COUNT; i++)
+            counts[i] = UG_GPU_UNREPORTED;
+        uint32_t index = 0;
+        while (index < count && !(all[index].stages & stage_bits[stage]))
+            index++;
+        if (index < count && !read_executable(driver, made->pipeline, index, counts, reply))
+            return false;
+    }
+    return true;
+}
+
+void ug_driver_count(ug_driver *driver, const ug_gpu_pipeline *pipeline, ug_driver_reply *reply) {
+    objects made = {0};
+    reply->ok = create_layout(driver, &pipeline->interface, &made, reply) &&
+                create_modules(driver, pipeline->stages, &made, reply) &&
+                create_pipeline(driver, &pipeline->interface, &made, reply) &&
+                read_statistics(driver, &made, reply);
+    driver->DestroyPipeline(driver->device, made.pipeline, NULL);
+    for (int i = 0; i < UG_GPU_STAGE_COUNT; i++)
+        driver->DestroyShaderModule(driver->device, made.modules[i], NULL);
+    driver->DestroyPipelineLayout(driver->device, made.layout, NULL);
+    for (int i = 0; i < MOST_SETS; i++)
+        driver->DestroyDescriptorSetLayout(driver->device, made.sets[i], NULL);
+}

@@ -1,0 +1,81 @@
+#include "compiler/driver/gpus.h"
+
+#include <stdlib.h>
+
+#include "compiler/driver/stages.h"
+#include "compiler/pack/reflection.h"
+
+_Static_assert(sizeof(ug_gpu_counts) == sizeof(((ug_gpu_cost *)0)->counts) &&
+                   UG_GPU_UNREPORTED == UG_UNLIMITED,
+               "the same metrics");
+
+/* Every block and texture is laid out, as by an engine that shares one layout among variants. */
+static ug_gpu_interface describe(const ug_compiled *material, const ug_compiled_variant *variant) {
+    ug_gpu_interface interface = {.writes_color = variant->state.color_write};
+    for (uint32_t i = 0; i < material->blocks.count; i++) {
+        ug_binding at = material->blocks.items[i].block.binding;
+        interface.bindings[interface.binding_count++] = (ug_gpu_binding){at.set, at.binding, false};
+    }
+    for (uint32_t i = 0; i < material->textures.count; i++) {
+        ug_binding at = material->textures.items[i].texture.binding;
+        interface.bindings[interface.binding_count++] = (ug_gpu_binding){at.set, at.binding, true};
+    }
+    for (uint32_t i = 0; i < material->attributes.count; i++) {
+        const ug_attribute *attribute = &material->attributes.items[i];
+        if (variant->attributes >> i & 1)
+            interface.attributes[interface.attribute_count++] = (ug_gpu_attribute){
+                attribute->location, ug_rows(attribute->type), attribute->type >= UG_TYPE_INT};
+    }
+    return interface;
+}
+
+static ug_spirv module_of(const ug_compiled_variant *variant, ug_stage stage) {
+    ug_bytes code = variant->code[UG_TARGET_SPIRV][stage];
+    bool wanted = stage == UG_VERTEX || ug_needs_fragment(variant);
+    return (ug_spirv){code.data, wanted ? code.size / sizeof(uint32_t) : 0};
+}
+
+static bool count_variant(const ug_gpus *gpus, const ug_compiled *material,
+                          ug_compiled_variant *variant, ug_diagnostics *diagnostics) {
+    ug_arena *arena = diagnostics->arena;
+    const ug_gpu_pipeline pipeline = {{[UG_GPU_FRAGMENT] = module_of(variant, UG_FRAGMENT),
+                                       [UG_GPU_VERTEX] = module_of(variant, UG_VERTEX)},
+                                      describe(material, variant)};
+    if (!pipeline.stages[UG_GPU_VERTEX].count)
+        return ug_report(diagnostics, UG_ERROR, material->where,
+                         "material '%s' has no vertex stage in SPIR-V, which --gpu needs",
+                         material->name);
+    for (uint32_t i = 0; i < gpus->names.count; i++) {
+        ug_gpu_counts counts;
+        ug_backend_result result = ug_gpu_count(gpus->running.items[i], &pipeline, &counts);
+        if (!result.ok)
+            ug_report(diagnostics, UG_ERROR, material->where,
+                      "GPU '%s' did not compile material '%s' (variant %s): %s",
+                      gpus->names.items[i], material->name,
+                      ug_variant_stem(arena, material, variant),
+                      result.text ? result.text : "out of memory");
+        free(result.text);
+        if (!result.ok)
+            return false;
+        ug_gpu_cost cost = {.gpu = gpus->names.items[i]};
+        for (int metric = 0; metric < UG_GPU_METRIC_COUNT; metric++)
+            cost.counts[metric] =
+                counts.of[metric / UG_GPU_STATISTIC_COUNT][metric % UG_GPU_STATISTIC_COUNT];
+        UG_PUSH(arena, &variant->gpu_costs, cost);
+    }
+    return true;
+}
+
+bool ug_count_on_gpus(const ug_gpus *gpus, ug_compile_result *result) {
+    const ug_compiled_list all = result->materials;
+    result->materials.count = 0;
+    for (const ug_compiled *material = all.items; material < all.items + all.count; material++) {
+        bool fine = true;
+        for (uint32_t i = 0; fine && i < material->variants.count; i++)
+            fine =
+                count_variant(gpus, material, &material->variants.items[i], &result->diagnostics);
+        if (fine)
+            result->materials.items[result->materials.count++] = *material;
+    }
+    return result->materials.count == all.count;
+}

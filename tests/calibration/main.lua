@@ -1,0 +1,16 @@
+-- `./run calibrate [fitting | optimizer]`. Run it from the top of the repository.
+package.path = "tests/calibration/?.lua"
+
+local modes = {
+  accuracy = function() return require "accuracy"(false) end,
+  fitting = function() return require "accuracy"(true) end,
+  optimizer = function() return require "optimizer"() end,
+}
+local mode = modes[arg[1] or "accuracy"]
+if not mode or #arg > 1 then
+  io.stderr:write("usage: ./run calibrate [fitting | optimizer]\n")
+  os.exit(2)
+end
+local measure = require "measure"
+measure.shell("mkdir -p %s", measure.WORK)
+os.exit(mode())

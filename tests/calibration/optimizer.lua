@@ -1,0 +1,80 @@
+-- What the optimiser saves on the examples, as FXC and AMD's compiler count it.
+local measure = require "measure"
+
+local LEVELS = {
+  { name = "-O0", folder = "unoptimized", flags = "-O0" },
+  { name = "default", folder = "examples", flags = "" },
+  { name = "--preshader", folder = "preshaded", flags = "--preshader" },
+}
+local COLUMNS = {
+  { name = "FXC fragment", stage = "fragment", key = "fxc" },
+  { name = "AMD fragment", stage = "fragment", key = "amd" },
+  { name = "FXC vertex", stage = "vertex", key = "fxc" },
+}
+local FXC, AMD = 1, 2
+local LEAST_FALL = 15
+
+-- The same shader in GLSL, with its work on parameters and objects hoisted by hand.
+local CHARACTER = { { tier = "high", 72, 219 }, { tier = "low", 41, 130 } }
+
+--- In order and by "material tier": the most that any variant takes, by column and then level.
+local function count_tiers()
+  local tiers = {}
+  for level, setting in ipairs(LEVELS) do
+    for _, row in ipairs(measure.variants(setting.folder, "examples", setting.flags)) do
+      local name = row.material .. " " .. row.tier
+      if not tiers[name] then
+        tiers[name] = { name = name, {}, {}, {} }
+        tiers[#tiers + 1] = tiers[name]
+      end
+      for i, column in ipairs(COLUMNS) do
+        local counts = tiers[name][i]
+        counts[level] = math.max(counts[level] or 0, row[column.stage][column.key] or 0)
+      end
+    end
+  end
+  return tiers
+end
+
+local function print_table(tiers)
+  print("Each column: -O0, default, --preshader.")
+  print(("%-24s%18s%18s%18s"):format("", COLUMNS[1].name, COLUMNS[2].name, COLUMNS[3].name))
+  for _, tier in ipairs(tiers) do
+    io.write(("%-24s"):format(tier.name))
+    for _, counts in ipairs(tier) do
+      io.write(("   %5d%5d%5d"):format(table.unpack(counts)))
+    end
+    print()
+  end
+  print()
+end
+
+return function()
+  local tiers, met = count_tiers(), true
+  local function judge(within, format, ...)
+    print(format:format(...) .. (within and ": met" or ": MISSED"))
+    met = met and within
+  end
+  print_table(tiers)
+  for column = FXC, AMD do
+    local name = COLUMNS[column].name
+    for level = 2, #LEVELS do
+      local fall, worse = 0, {}
+      for _, tier in ipairs(tiers) do
+        local before, after = tier[column][1], tier[column][level]
+        fall = fall + 100 * (1 - after / before) / #tiers
+        worse[#worse + 1] = after > before and tier.name or nil
+      end
+      judge(fall >= LEAST_FALL, "%s, %s: mean fall %.1f%%, goal %d%%", name, LEVELS[level].name, fall,
+        LEAST_FALL)
+      judge(#worse == 0, "%s, %s: worse than -O0 on %s, goal none", name, LEVELS[level].name,
+        #worse == 0 and "none" or table.concat(worse, ", "))
+    end
+    for _, goals in ipairs(CHARACTER) do
+      local count = tiers["character " .. goals.tier][column][#LEVELS]
+      judge(count <= goals[column], "%s, --preshader: character %s %d, goal %d", name, goals.tier,
+        count, goals[column])
+    end
+  end
+  return met
+end
