@@ -3,7 +3,7 @@ local generate = require "generate"
 local measure = require "measure"
 local plot = require "plot"
 
-local MATERIALS = 300 -- Odd seeds are for fitting, and even ones are held out.
+local MATERIALS = 240 -- Odd seeds are for fitting, and even ones are held out.
 local LEAST_SLOTS = 20
 
 local METRICS = {

@@ -47,6 +47,19 @@ local PER_PIXEL = {
     'texture("sky", { space = "srgb", kind = "cube" }):sample($3).rgb' },
   { "@:sample($2)", "@:sample()" },
 }
+local LIBRARY = {
+  { "fx.noise { position = $2 }", "fx.noise { position = $3 }", "fx.coverage($1, $1, $1, 0.2)",
+    "fx.fbm { position = $2, octaves = 3, form = { low = 'one_octave' } }",
+    "blend.height_mask($1, $1, $1, 0.1)" },
+  { "map.rotate($2, $1)", "map.pan($2, $2)" },
+  { "color.hue_shift($3, $1)", "color.saturation($3, $1)", "color.to_oklab($3)", "color.to_hsv($3)",
+    "color.from_hsv($3)", "color.from_srgb($3)", "color.tint($3, $3)",
+    "map.triplanar { texture = @, form = { low = 'one_sample', medium = 'biplanar' } }.rgb",
+    "map.no_repeat { texture = @, uv = $2, form = { low = 'off', medium = 'waves' } }.rgb",
+    "blend.height { a = $3, b = $3, height_a = $1, height_b = $1, mask = $1 }" },
+  { "blend.contrast { a = @, b = @, mask = $1, form = { low = 'linear' } }",
+    "blend.laplacian { a = @, b = @, mask = @, levels = 2, form = { low = 'linear' } }" },
+}
 local INPUTS = {
   vertex = {
     { "mesh.color.r", "mesh.position.y", "frame.time" },
@@ -91,6 +104,7 @@ local function value(stage, width, depth)
   end
   local patterns = chance(68) and ANY_WIDTH or BY_WIDTH[width]
   patterns = stage == "pixel" and chance(8) and PER_PIXEL[width] or patterns
+  patterns = stage == "pixel" and chance(7) and LIBRARY[width] or patterns
   local operands = 0
   local name = declare((pick(patterns):gsub("@", any_texture):gsub("%$(.)", function(kind)
     local wanted = tonumber(kind) or width
@@ -131,8 +145,22 @@ local LIGHTS = {
 }
 local DEFORMS = {
   "deform.slice27 { [stretch = #3,] [softness = #1,]",
+  "deform.wind { [strength = #1,] [direction = #3,] [form = { low = 'sway' },]",
+  "deform.push { distance = #1, [units = 'pixels',]",
 }
-local OUTPUTS = {}
+local OUTPUTS = {
+  "output.exposure { stops = #1,", "output.tonemap { [model = 'reinhard',]",
+  "output.tonemap { model = 'aces', [form = { low = 'aces_curve' },]", "output.gamma { [gamma = #1,]",
+  "output.srgb { [form = { low = 'gamma' },]", "output.pq {", "output.hlg {",
+}
+local NORMALS = {
+  "map.normal { [strength = #1,]", "map.normal { [green = 'down',]",
+  "map.detail_normal { [scale = #2,]", "map.triplanar_normal { [sharpness = #1,]",
+}
+local LAYERS = {
+  "fx.dirt { [amount = #1,]", "fx.oxidize { [color = #3,]", "fx.roughen { [amount = #1,]",
+  "fx.edge_wear { curvature = mesh.color.g, [amount = #1,]",
+}
 
 local function spell(pattern)
   local sources = {}
@@ -174,8 +202,8 @@ local function lit_surface(surface)
     surface[#surface + 1] = spell("roughness = #1, [metallic = #1,] specular = #1")
   end
   if chance(45) then
-    surface[#surface + 1] = spell("normal = map.normal { [strength = #1,] [from = 'medium',]"
-      .. " texture = texture('bumps', { space = 'normal' }) }")
+    surface[#surface + 1] = spell("normal = " .. pick(NORMALS)
+      .. " [from = 'medium',] texture = texture('bumps', { space = 'normal' }) }")
   end
 end
 
@@ -200,9 +228,13 @@ return function(seed)
     lit_surface(surface)
     add_list("lighting", terms(LIGHTS, random(5) - 1, { spell(pick(DIFFUSE)) .. " }" }))
   end
-  add_list("surface", surface)
-  add_list("deform", terms(DEFORMS, chance(25) and 1 or 0, { chance(25) and free_deform() or nil }))
-  add_list("output", terms(OUTPUTS, #OUTPUTS > 0 and chance(30) and 1 or 0, {}))
+  local fields = ("{ %s }"):format(table.concat(surface, ",\n    "))
+  if lit and chance(20) then
+    fields = spell(pick(LAYERS) .. " [grunge = @:sample().r,]") .. (" surface = %s }"):format(fields)
+  end
+  keys[#keys + 1] = "surface = " .. fields
+  add_list("deform", terms(DEFORMS, chance(35) and 1 or 0, { chance(25) and free_deform() or nil }))
+  add_list("output", terms(OUTPUTS, chance(25) and 1 or 0, {}))
   if chance(35) then
     keys[#keys + 1] = pick { "usage = { 'skinned' }", "usage = { 'instanced' }" }
   end

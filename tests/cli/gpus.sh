@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# --gpu, on the null device of Mesa's RADV.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+test_a_sample_costs_instructions_in_its_own_stage() {
+    echo 'return material { surface = { base_color = texture("a", { space = "srgb" }):sample().rgb } }' >a.lua
+    sed 's/\.rgb/.rgb * texture("b", { space = "srgb" }):sample().rgb/' a.lua >b.lua
+    expect 0 stats a.lua b.lua --gpu vangogh,pitcairn --format json
+    for gpu in vangogh pitcairn; do
+        json "[.materials[].variants[0].gpus.$gpu] | .[1].instructions > .[0].instructions and
+            .[1].vertex_instructions == .[0].vertex_instructions and .[0].registers > 0 and
+            .[0].code_size >= 4 * .[0].instructions"
+    done
+    expect 0 stats a.lua --gpu vangogh
+    prints '^a +low +vangogh( +[0-9]+){6}$'
+    prints '^vangogh: .*VANGOGH.*Mesa'
+}
+
+test_a_budget_names_a_chip() {
+    material a.lua a
+    expect 0 stats a.lua --gpu vangogh --format json
+    count=$(jq '.materials[0].variants[0].gpus.vangogh.instructions' "$stdout")
+    material a.lua a "budget = { low = { vangogh = $count } },"
+    expect 0 check a.lua --gpu vangogh
+    [[ ! -s $stderr ]] || fail "it warned"
+    material a.lua a "budget = { low = { vangogh = { instructions = $((count - 1)), registers = 1 } } },"
+    expect 3 check a.lua --gpu vangogh --tier high
+    says "^a.lua:3: error: .*'high': $count instructions on vangogh, limit $((count - 1)) "
+    says 'registers on vangogh, limit 1 '
+}
+
+test_what_was_not_checked_is_said() {
+    material a.lua a 'budget = { low = { vangogh = 1 } },'
+    expect 0 check a.lua
+    says "^a.lua:3: warning: .* vangogh was not checked: add '--gpu vangogh'"
+    expect 0 check a.lua --gpu pitcairn
+    says 'vangogh was not checked'
+    expect 0 build a.lua -o a.ugpack
+    expect 0 check a.ugpack --gpu vangogh
+    says 'warning: .*a pack holds no budgets for GPUs'
+}
+
+test_a_class_limits_a_chip() {
+    echo 'return project { classes = { prop = { budget = { low = { vangogh = 5 } } } } }' >underglow.lua
+    material a.lua a 'class = "prop",'
+    expect 3 check a.lua --gpu vangogh
+    material a.lua a 'class = "prop", budget = { low = { vangogh = 6 } },'
+    expect 1 check a.lua
+    says "6 instructions on vangogh on 'low' is looser than the 5"
+}
+
+test_misspellings_get_suggestions() {
+    material a.lua a 'budget = { low = { vangoh = 1 } },'
+    expect 2 stats a.lua --gpu vangoh
+    says "unknown GPU 'vangoh'.*'vangogh'"
+    expect 1 stats a.lua
+    says "'vangoh'.*'vangogh'"
+    material a.lua a 'budget = { low = { vangogh = { register = 1 } } },'
+    expect 1 stats a.lua
+    says "'register'.*'registers'"
+}
+
+test_only_this_flag_needs_a_driver() {
+    material a.lua a
+    export VK_ICD_FILENAMES=$PWD/none.json VK_DRIVER_FILES=$PWD/none.json
+    expect 0 stats a.lua
+    expect 1 stats a.lua --gpu vangogh
+    says "cannot use GPU 'vangogh': .*mesa-vulkan-drivers"
+    expect 1 check a.lua --gpu installed
+    says "cannot use GPU 'installed': no Vulkan device"
+}
+
+test_a_crash_of_the_driver_is_an_error() {
+    material a.lua a
+    echo 'void abort(void); __attribute__((constructor)) static void crash(void) { abort(); }' |
+        cc -shared -fPIC -x c - -o driver.so
+    echo '{"file_format_version": "1.0.0", "ICD": {"library_path": "./driver.so", "api_version": "1.1.0"}}' >driver.json
+    export VK_ICD_FILENAMES=$PWD/driver.json VK_DRIVER_FILES=$PWD/driver.json
+    expect 1 stats a.lua --gpu installed
+    says "cannot use GPU 'installed': the Vulkan driver crashed \(signal 6\)"
+}
+
+run_tests
