@@ -22,6 +22,7 @@ typedef enum ug_flag {
     UG_FLAG_STATS_FORMAT,
     UG_FLAG_IR,
     UG_FLAG_CODE,
+    UG_FLAG_MAX_ERROR,
     UG_FLAG_OPTIMIZE,
     UG_FLAG_PRESHADER,
     UG_FLAG_VIEW,

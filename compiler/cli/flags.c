@@ -34,6 +34,8 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_IR] = {"--ir", 0, UG_SWITCH, NULL, "print the intermediate representation", NULL},
     [UG_FLAG_CODE] = {"--code", 0, UG_VALUE, "TARGET", "print the code",
                       ug_target_names + UG_TARGET_GLSL},
+    [UG_FLAG_MAX_ERROR] = {"--max-error", 0, UG_VALUE, "LOSS",
+                           "take the cheapest forms within this loss", NULL},
     [UG_FLAG_OPTIMIZE] = {"--optimize", 'O', UG_VALUE, "LEVEL",
                           "0 leaves the code as written (default: 1)", levels},
     [UG_FLAG_PRESHADER] = {"--preshader", 0, UG_SWITCH, NULL,

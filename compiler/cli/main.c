@@ -8,7 +8,7 @@
 
 static const ug_command *const commands[] = {
     &ug_build_command,   &ug_stats_command,   &ug_check_command,
-    &ug_explain_command, &ug_preview_command,
+    &ug_explain_command, &ug_preview_command, &ug_fit_command,
 };
 
 typedef struct program {

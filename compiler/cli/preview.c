@@ -4,7 +4,6 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/inputs.h"
-#include "compiler/lua/load.h"
 #include "compiler/support/files.h"
 #include "compiler/support/image.h"
 
@@ -53,14 +52,10 @@ static const char *read_call(ug_arena *arena, const ug_arguments *arguments,
 static bool write_preview(ug_arena *arena, const ug_arguments *arguments,
                           const ug_preview_desc *desc, const ug_compile_options *options,
                           ug_diagnostics *diagnostics) {
-    const ug_load_desc load = {.path = arguments->paths.items[0],
-                               .project = options->project,
-                               .views = desc->view != NULL};
-    ug_unit *unit = UG_NEW(arena, ug_unit, 1);
-    if (!ug_load(arena, &load, unit, &(ug_strings){0}, diagnostics))
+    const ug_unit *unit = ug_load_unit(arena, arguments->paths.items[0], (ug_bytes){0}, options,
+                                       &(ug_strings){0}, diagnostics);
+    if (!unit)
         return false;
-    unit->unoptimized = options->unoptimized;
-    unit->preshader |= options->preshader;
     const ug_source_material *material =
         ug_find_material(unit, arguments->flags[UG_FLAG_MATERIAL].text, diagnostics);
     ug_sheet sheet;
@@ -77,6 +72,7 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     const char *problem = read_call(arena, arguments, &desc);
     if (problem)
         return ug_wrong_call(arena, &ug_preview_command, problem);
+    options.views = desc.view != NULL;
     ug_diagnostics diagnostics = {.arena = arena};
     bool written = write_preview(arena, arguments, &desc, &options, &diagnostics);
     ug_print_diagnostics(&diagnostics);

@@ -1,6 +1,7 @@
 /* The whole pipeline: Lua, layout, variants, code, textures. */
 #include "compiler/driver/driver.h"
 
+#include "compiler/driver/lock.h"
 #include "compiler/driver/stages.h"
 #include "compiler/ir/print.h"
 #include "compiler/lua/load.h"
@@ -104,18 +105,30 @@ static void collect(ug_compile_result *result, const ug_material_build *build) {
         UG_PUSH(&result->arena, &result->materials, build->compiled);
 }
 
+ug_unit *ug_load_unit(ug_arena *arena, const char *path, ug_bytes text,
+                      const ug_compile_options *options, ug_strings *dependencies,
+                      ug_diagnostics *diagnostics) {
+    const ug_load_desc desc = {path, text, options->project, options->views};
+    ug_unit *unit = UG_NEW(arena, ug_unit, 1);
+    if (!ug_load(arena, &desc, unit, dependencies, diagnostics))
+        return NULL;
+    unit->unoptimized = options->unoptimized;
+    unit->preshader |= options->preshader;
+    if (options->unlocked)
+        return unit;
+    UG_PUSH(arena, dependencies, ug_lock_path(arena, unit));
+    return ug_apply_lock(arena, unit, options->cache, diagnostics) ? unit : NULL;
+}
+
 static void compile_unit(void *context) {
     compilation *c = context;
     const ug_compile_options *options = c->options;
     ug_compile_result *result = c->result;
-    const ug_load_desc desc = {
-        .path = c->path, .text = c->text, .project = options->project, .views = options->views};
-    c->unit = UG_NEW(&result->arena, ug_unit, 1);
-    if (!ug_load(&result->arena, &desc, c->unit, &result->dependencies, &result->diagnostics))
-        return;
+    c->unit = ug_load_unit(&result->arena, c->path, c->text, options, &result->dependencies,
+                           &result->diagnostics);
     result->unit = c->unit;
-    c->unit->unoptimized = options->unoptimized;
-    c->unit->preshader |= options->preshader;
+    if (!c->unit)
+        return;
     uint32_t tiers = ug_choose_tiers(c->unit, &options->tiers, &result->diagnostics);
     uint32_t count = tiers ? c->unit->materials.count : 0;
     uint32_t targets = options->targets ? options->targets : c->unit->targets;

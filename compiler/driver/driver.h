@@ -24,6 +24,7 @@ typedef struct ug_compile_options {
     bool validate;       /* Passes GLSL, ESSL and HLSL through glslang. */
     bool unoptimized;    /* Leaves all work where and as the source has it. */
     bool preshader;      /* Even if the project does not ask for one. */
+    bool unlocked;       /* Ignores the lock file. */
     bool print_ir;       /* Fills ug_compile_result.ir. */
     bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
     ug_jobs *jobs;
@@ -40,6 +41,12 @@ typedef struct ug_compile_result {
     const char *ir;
     bool out_of_memory; /* Then the rest is incomplete. */
 } ug_compile_result;
+
+/* The first step of a compile: runs the file, and applies the options and the lock file. Null after
+ * an error. */
+ug_unit *ug_load_unit(ug_arena *arena, const char *path, ug_bytes text,
+                      const ug_compile_options *options, ug_strings *dependencies,
+                      ug_diagnostics *diagnostics);
 
 /* Compiles the materials of a Lua file: `text` if it has data, else the contents of `path`.
  * Returns whether all compiled. `result` points into itself, and must not be moved. */

@@ -1,7 +1,7 @@
 /* From a loaded file to programs that the evaluator can draw: for previews, baking and fitting.
  *
- *     ug_load(arena, &(ug_load_desc){.path = path, .views = true}, &unit, &files, diagnostics);
- *     ug_open_subject(arena, &unit, &unit.materials.items[0], &subject, diagnostics);
+ *     ug_unit *unit = ug_load_unit(arena, path, (ug_bytes){0}, options, &files, diagnostics);
+ *     ug_open_subject(arena, unit, &unit->materials.items[0], &subject, diagnostics);
  *     ug_load_subject_textures(arena, &subject, options, diagnostics);
  *     ug_make_drawable(arena, &subject, (ug_drawable_desc){.tier = 2}, &drawable, diagnostics);
  *     ug_render(&drawable, &scene, jobs, &canvas);

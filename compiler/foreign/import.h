@@ -15,19 +15,19 @@ typedef struct ug_object {
 } ug_object;
 
 /* A GLSL type. */
-typedef struct ug_shape {
-    enum { UG_SHAPE_NONE, UG_SHAPE_LEAF, UG_SHAPE_SAMPLER, UG_SHAPE_ARRAY, UG_SHAPE_STRUCT } kind;
+typedef struct ug_glsl_type {
+    enum { UG_GLSL_NONE, UG_GLSL_LEAF, UG_GLSL_SAMPLER, UG_GLSL_ARRAY, UG_GLSL_STRUCT } kind;
     ug_type leaf;
     ug_texture_kind sampler;
     uint32_t count;
-    const struct ug_shape **items; /* An array has one for all. */
-    const char **names;            /* Of a struct's members. */
-} ug_shape;
+    const struct ug_glsl_type **items; /* An array has one for all. */
+    const char **names;                /* Of a struct's members. */
+} ug_glsl_type;
 
 typedef struct ug_function {
     const char *name;
-    const ug_shape *result;
-    UG_ARRAY(const ug_shape *) parameters;
+    const ug_glsl_type *result;
+    UG_ARRAY(const ug_glsl_type *) parameters;
     ug_strings parameter_names;
     uint32_t id;
 } ug_function;

@@ -5,15 +5,15 @@
 #include "compiler/foreign/machine.h"
 #include "compiler/ir/opcodes.h"
 
-static const ug_shape *result_shape(ug_machine *m, const uint32_t *words) {
-    const ug_shape *shape = m->ids[words[1]].shape;
-    if (shape->kind == UG_SHAPE_NONE)
+static const ug_glsl_type *result_shape(ug_machine *m, const uint32_t *words) {
+    const ug_glsl_type *shape = m->ids[words[1]].shape;
+    if (shape->kind == UG_GLSL_NONE)
         ug_refuse(m, "a uint, a double or a matrix that is not square");
     return shape;
 }
 
 static const ug_object *construct(ug_machine *m, const uint32_t *words) {
-    const ug_shape *shape = result_shape(m, words);
+    const ug_glsl_type *shape = result_shape(m, words);
     uint32_t count = ug_word_count(words) - 3;
     const ug_object **parts = UG_NEW(m->call->arena, const ug_object *, count);
     ug_charge(m, count);

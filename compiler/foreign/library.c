@@ -6,27 +6,27 @@
 
 enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
 
-static ug_shape leaf_shape(ug_type type) {
-    return (ug_shape){UG_SHAPE_LEAF, .leaf = type};
+static ug_glsl_type leaf_shape(ug_type type) {
+    return (ug_glsl_type){UG_GLSL_LEAF, .leaf = type};
 }
 
-static ug_shape image_shape(const uint32_t *words) {
+static ug_glsl_type image_shape(const uint32_t *words) {
     bool is_depth = words[4] == 1;
     bool is_array = words[5];
-    ug_shape shape = {UG_SHAPE_SAMPLER, .sampler = UG_TEXTURE_2D};
+    ug_glsl_type shape = {UG_GLSL_SAMPLER, .sampler = UG_TEXTURE_2D};
     if (words[3] == SpvDim2D && is_depth != is_array)
         shape.sampler = is_depth ? UG_TEXTURE_SHADOW : UG_TEXTURE_ARRAY;
     else if (is_depth || is_array ||
              (words[3] != SpvDim2D && words[3] != SpvDim3D && words[3] != SpvDimCube))
-        shape.kind = UG_SHAPE_NONE;
+        shape.kind = UG_GLSL_NONE;
     else if (words[3] != SpvDim2D)
         shape.sampler = words[3] == SpvDim3D ? UG_TEXTURE_3D : UG_TEXTURE_CUBE;
     return shape;
 }
 
 /* A type that the IR lacks has no shape. */
-static ug_shape read_shape(ug_arena *arena, const ug_library_id *ids, const uint32_t *words) {
-    const ug_shape none = {UG_SHAPE_NONE, .count = 0};
+static ug_glsl_type read_shape(ug_arena *arena, const ug_library_id *ids, const uint32_t *words) {
+    const ug_glsl_type none = {UG_GLSL_NONE, .count = 0};
     switch (ug_opcode(words)) {
     case SpvOpTypeBool: return leaf_shape(UG_TYPE_BOOL);
     case SpvOpTypeInt: return words[2] == 32 && words[3] ? leaf_shape(UG_TYPE_INT) : none;
@@ -43,13 +43,14 @@ static ug_shape read_shape(ug_arena *arena, const ug_library_id *ids, const uint
                    ? leaf_shape((ug_type)(UG_TYPE_MAT2 + words[3] - 2))
                    : none;
     case SpvOpTypeArray:
-        return (ug_shape){UG_SHAPE_ARRAY, .count = ids[words[3]].words[3],
-                          .items = ug_copy(arena, &ids[words[2]].shape, sizeof(const ug_shape *))};
+        return (ug_glsl_type){
+            UG_GLSL_ARRAY, .count = ids[words[3]].words[3],
+            .items = ug_copy(arena, &ids[words[2]].shape, sizeof(const ug_glsl_type *))};
     case SpvOpTypeStruct: {
         uint32_t count = ug_word_count(words) - 2;
-        ug_shape shape = {UG_SHAPE_STRUCT, .count = count,
-                          .items = UG_NEW(arena, const ug_shape *, count),
-                          .names = UG_NEW(arena, const char *, count)};
+        ug_glsl_type shape = {UG_GLSL_STRUCT, .count = count,
+                              .items = UG_NEW(arena, const ug_glsl_type *, count),
+                              .names = UG_NEW(arena, const char *, count)};
         for (uint32_t i = 0; i < count; i++)
             shape.items[i] = ids[words[2 + i]].shape;
         return shape;
@@ -80,7 +81,7 @@ static void read_instruction(ug_arena *arena, ug_library *library, const uint32_
     } else if (op == SpvOpEntryPoint) {
         library->entry = words[2];
     } else if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction) {
-        ug_shape shape = read_shape(arena, ids, words);
+        ug_glsl_type shape = read_shape(arena, ids, words);
         own->shape = ug_copy(arena, &shape, sizeof shape);
     } else if (op == SpvOpFunction && words[2] != library->entry) {
         add_function(arena, library, words);

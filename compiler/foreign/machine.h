@@ -11,14 +11,14 @@
 typedef struct ug_library_id {
     const uint32_t *words; /* The instruction that defines it. */
     const char *name;
-    const ug_shape *shape; /* Of a type; of a pointer's, what it points to. */
-    uint32_t slot;         /* Of a variable, a phi or a function's result. */
+    const ug_glsl_type *shape; /* Of a type; of a pointer's, what it points to. */
+    uint32_t slot;             /* Of a variable, a phi or a function's result. */
 } ug_library_id;
 
 /* A variable, and the indices that lead into it. */
 typedef struct ug_pointer {
     uint32_t slot, depth;
-    const ug_shape *shape;
+    const ug_glsl_type *shape;
     const ug_ref *steps;
 } ug_pointer;
 
@@ -47,8 +47,8 @@ _Noreturn void ug_refuse(ug_machine *m, const char *what);
 void ug_charge(ug_machine *m, uint32_t work);
 
 const ug_object *ug_leaf(ug_machine *m, ug_ref ref);
-const ug_object *ug_zero(ug_machine *m, const ug_shape *shape);
-const ug_object *ug_assemble(ug_machine *m, const ug_shape *shape, const ug_object **parts,
+const ug_object *ug_zero(ug_machine *m, const ug_glsl_type *shape);
+const ug_object *ug_assemble(ug_machine *m, const ug_glsl_type *shape, const ug_object **parts,
                              uint32_t count);
 
 /* If either is null, it is the other. */

@@ -29,9 +29,9 @@ static const ug_object **new_parts(ug_machine *m, uint32_t count) {
     return UG_NEW(m->call->arena, const ug_object *, count);
 }
 
-const ug_object *ug_assemble(ug_machine *m, const ug_shape *shape, const ug_object **parts,
+const ug_object *ug_assemble(ug_machine *m, const ug_glsl_type *shape, const ug_object **parts,
                              uint32_t count) {
-    if (shape->kind != UG_SHAPE_LEAF)
+    if (shape->kind != UG_GLSL_LEAF)
         return ug_copy(m->call->arena, &(ug_object){.count = count, .items = parts},
                        sizeof(ug_object));
     ug_ref refs[4] = {0};
@@ -40,14 +40,14 @@ const ug_object *ug_assemble(ug_machine *m, const ug_shape *shape, const ug_obje
     return ug_leaf(m, ug_construct(m->call->graph, shape->leaf, refs, count));
 }
 
-const ug_object *ug_zero(ug_machine *m, const ug_shape *shape) {
-    if (shape->kind == UG_SHAPE_LEAF)
+const ug_object *ug_zero(ug_machine *m, const ug_glsl_type *shape) {
+    if (shape->kind == UG_GLSL_LEAF)
         return ug_leaf(m, ug_filled(m->call->graph, shape->leaf, 0));
-    if (shape->kind != UG_SHAPE_ARRAY && shape->kind != UG_SHAPE_STRUCT)
+    if (shape->kind != UG_GLSL_ARRAY && shape->kind != UG_GLSL_STRUCT)
         ug_refuse(m, "a uint, a double or a matrix that is not square");
     const ug_object **parts = new_parts(m, shape->count);
     for (uint32_t i = 0; i < shape->count; i++)
-        parts[i] = ug_zero(m, shape->items[shape->kind == UG_SHAPE_STRUCT ? i : 0]);
+        parts[i] = ug_zero(m, shape->items[shape->kind == UG_GLSL_STRUCT ? i : 0]);
     return ug_assemble(m, shape, parts, shape->count);
 }
 
@@ -64,7 +64,7 @@ const ug_object *ug_choose(ug_machine *m, ug_ref condition, const ug_object *a,
     const ug_object **parts = new_parts(m, a->count);
     for (uint32_t i = 0; i < a->count; i++)
         parts[i] = ug_choose(m, condition, a->items[i], b->items[i]);
-    return ug_assemble(m, &(ug_shape){UG_SHAPE_ARRAY, .count = a->count}, parts, a->count);
+    return ug_assemble(m, &(ug_glsl_type){UG_GLSL_ARRAY, .count = a->count}, parts, a->count);
 }
 
 static uint32_t count_parts(const ug_machine *m, const ug_object *of) {
@@ -116,7 +116,7 @@ const ug_object *ug_insert(ug_machine *m, const ug_object *into, const ug_ref *s
             parts[i] =
                 ug_choose(m, is_this, ug_insert(m, parts[i], steps + 1, depth - 1, part), parts[i]);
     }
-    const ug_shape shape = {into->leaf ? UG_SHAPE_LEAF : UG_SHAPE_ARRAY,
-                            .leaf = ug_type_of(m->call->graph, into->leaf)};
+    const ug_glsl_type shape = {into->leaf ? UG_GLSL_LEAF : UG_GLSL_ARRAY,
+                                .leaf = ug_type_of(m->call->graph, into->leaf)};
     return ug_assemble(m, &shape, parts, count);
 }

@@ -116,7 +116,7 @@ typedef struct ug_source_material {
 } ug_source_material;
 
 typedef struct ug_unit {
-    const ug_source *source;
+    const ug_source *source, *project;         /* The second may be null. */
     ug_strings tiers;                          /* Lowest first. */
     uint32_t targets;                          /* Bit t: the project builds ug_target t. */
     uint32_t target_versions[UG_TARGET_COUNT]; /* For every target. */

@@ -126,15 +126,15 @@ static bool read_sampler(conversion *c, ug_texture_kind kind, ug_object *object)
 }
 
 /* From the value on top of the stack. Null if it does not fit. */
-static const ug_object *read_object(conversion *c, const ug_shape *shape) {
+static const ug_object *read_object(conversion *c, const ug_glsl_type *shape) {
     lua_State *L = c->L;
     ug_arena *arena = &ug_run_of(L)->arena;
     ug_object *object = UG_NEW(arena, ug_object, 1);
     luaL_checkstack(L, 4, NULL);
     ug_sandbox_charge(L, 20 + (uint64_t)shape->count);
-    if (shape->kind == UG_SHAPE_LEAF)
+    if (shape->kind == UG_GLSL_LEAF)
         return read_leaf(c, shape->leaf, object) ? object : NULL;
-    if (shape->kind == UG_SHAPE_SAMPLER)
+    if (shape->kind == UG_GLSL_SAMPLER)
         return read_sampler(c, shape->sampler, object) ? object : NULL;
     c->problem =
         shape->kind ? "table" : "type that materials have, which a uint or a double is not";
@@ -143,14 +143,14 @@ static const ug_object *read_object(conversion *c, const ug_shape *shape) {
     *object =
         (ug_object){.count = shape->count, .items = UG_NEW(arena, const ug_object *, shape->count)};
     for (uint32_t i = 0; i < shape->count; i++) {
-        if (shape->kind == UG_SHAPE_STRUCT)
+        if (shape->kind == UG_GLSL_STRUCT)
             lua_getfield(L, -1, shape->names[i]);
         else
             lua_geti(L, -1, i + 1);
-        object->items[i] = read_object(c, shape->items[shape->kind == UG_SHAPE_STRUCT ? i : 0]);
+        object->items[i] = read_object(c, shape->items[shape->kind == UG_GLSL_STRUCT ? i : 0]);
         lua_pop(L, 1);
         if (!object->items[i]) {
-            const char *part = shape->kind == UG_SHAPE_STRUCT ? shape->names[i] : "each item";
+            const char *part = shape->kind == UG_GLSL_STRUCT ? shape->names[i] : "each item";
             c->problem = ug_format_string(arena, "table with, as %s, a %s", part, c->problem);
             return NULL;
         }
@@ -158,7 +158,7 @@ static const ug_object *read_object(conversion *c, const ug_shape *shape) {
     return object;
 }
 
-static void push_object(lua_State *L, const ug_shape *shape, const ug_object *object) {
+static void push_object(lua_State *L, const ug_glsl_type *shape, const ug_object *object) {
     luaL_checkstack(L, 4, NULL);
     if (object->leaf) {
         ug_push_value(L, object->leaf);
@@ -166,8 +166,8 @@ static void push_object(lua_State *L, const ug_shape *shape, const ug_object *ob
     }
     lua_newtable(L);
     for (uint32_t i = 0; i < object->count; i++) {
-        push_object(L, shape->items[shape->kind == UG_SHAPE_STRUCT ? i : 0], object->items[i]);
-        if (shape->kind == UG_SHAPE_STRUCT)
+        push_object(L, shape->items[shape->kind == UG_GLSL_STRUCT ? i : 0], object->items[i]);
+        if (shape->kind == UG_GLSL_STRUCT)
             lua_setfield(L, -2, shape->names[i]);
         else
             lua_rawseti(L, -2, i + 1);

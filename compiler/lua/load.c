@@ -148,6 +148,7 @@ bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_string
         (project && !add_root_source(&loader, project, (ug_bytes){0})))
         return false;
     unit->source = loader.sources.items[0];
+    unit->project = project ? loader.sources.items[1] : NULL;
     UG_PUSH(arena, &loader.choices, (ug_option_choice){0});
     for (; loader.run_index < loader.choices.count; loader.run_index++)
         if (!run_file(&loader))

@@ -1,0 +1,159 @@
+#include "compiler/analysis/fit.h"
+
+#include <string.h>
+
+#include "compiler/driver/lock.h"
+#include "compiler/support/names.h"
+
+ug_picks ug_picks_of(ug_fitting *fitting, const ug_choice *choice) {
+    ug_picks picks = {.items = fitting->picks};
+    for (uint32_t i = 0; i < fitting->search.term_count; i++)
+        if (choice->forms[i])
+            picks.items[picks.count++] = (ug_pick){
+                fitting->terms[i]->name, fitting->terms[i]->forms.items[choice->forms[i]]};
+    return picks;
+}
+
+/* ---- Measuring a choice --------------------------------------------------------------------- */
+
+typedef struct costing {
+    const ug_subject *subject;
+    uint32_t tier;
+    ug_picks picks;
+    const ug_shading *shading;
+    ug_arena scratch;
+    ug_cost most;
+    bool allowed;
+} costing;
+
+/* Each tier is held to the highest as its source has it, so they all agree with each other. */
+static void cost_shading(void *context) {
+    costing *c = context;
+    ug_diagnostics ignored = {.arena = &c->scratch};
+    ug_shading shading = *c->shading;
+    shading.views.count = 0;
+    const ug_job job = {&c->scratch,          &ignored,           c->subject->unit,
+                        c->subject->material, c->subject->layout, &shading};
+    const uint8_t *forms = ug_picked_forms(job.arena, &shading, c->tier, c->picks);
+    uint32_t highest = job.unit->tiers.count - 1;
+    ug_graph *graph = ug_graph_create(job.arena, ug_graph_size(shading.graph));
+    ug_resolution pair[2];
+    pair[0] = ug_resolve_tier(&job, graph, c->tier, forms);
+    pair[1] = ug_resolve_tier(&job, graph, highest, ug_choose_forms(&job, highest));
+    c->allowed = ug_check_fairness(&job, pair, 2);
+    for (uint32_t i = 0; c->allowed && i < shading.passes.count; i++) {
+        const ug_drawable_desc desc = {c->tier, shading.options, shading.passes.items[i].index,
+                                       .forms = forms, .count = true};
+        ug_drawable drawable;
+        c->allowed = ug_make_drawable(job.arena, c->subject, desc, &drawable, &ignored);
+        for (int metric = 0; c->allowed && metric < UG_METRIC_COUNT; metric++)
+            if (ug_cost_get(&drawable.variant.cost, metric) > ug_cost_get(&c->most, metric))
+                ug_cost_set(&c->most, metric, ug_cost_get(&drawable.variant.cost, metric));
+    }
+}
+
+static bool cost_picks(const ug_fitting *fitting, ug_picks picks, ug_cost *cost) {
+    const ug_source_material *material = fitting->subject->material;
+    costing c = {fitting->subject, fitting->tier, picks, .allowed = true};
+    for (uint32_t i = 0; c.allowed && i < material->shadings.count; i++) {
+        c.shading = &material->shadings.items[i];
+        bool had_memory = ug_guard(cost_shading, &c);
+        ug_arena_free(&c.scratch);
+        if (!had_memory)
+            ug_out_of_memory();
+    }
+    *cost = c.most;
+    return c.allowed;
+}
+
+static bool cost_choice(void *context, const ug_choice *choice, ug_cost *cost) {
+    return cost_picks(context, ug_picks_of(context, choice), cost);
+}
+
+static double judge_choice(void *context, const ug_choice *choice) {
+    ug_fitting *fitting = context;
+    return ug_loss_score(
+        ug_measure_loss(fitting->judge, fitting->tier, ug_picks_of(fitting, choice)));
+}
+
+/* ---- Which terms may change ----------------------------------------------------------------- */
+
+/* A texture with no file that the term reads other than through the surface or another term. */
+static const char *find_unjudged(ug_arena *arena, const ug_unit *unit, const ug_shading *shading,
+                                 uint32_t term) {
+    const ug_graph *graph = shading->graph;
+    bool *read = UG_NEW(arena, bool, ug_graph_size(graph));
+    bool *in_surface = UG_NEW(arena, bool, ug_graph_size(graph));
+    for (uint32_t i = 0; i < shading->views.count; i++)
+        in_surface[shading->views.items[i].value] |=
+            strncmp(shading->views.items[i].name, "surface.", strlen("surface.")) == 0;
+    for (ug_ref ref = ug_graph_size(graph) - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(graph, ref);
+        bool passes_on =
+            node->op == UG_OP_TERM ? node->immediate == term : read[ref] && !in_surface[ref];
+        for (uint32_t i = 0; passes_on && i < node->count; i++)
+            read[node->operands[i]] = true;
+        const ug_declared_texture *texture =
+            ug_ops[node->op].rule == UG_RULE_SAMPLE ? &unit->textures.items[node->immediate] : NULL;
+        if (passes_on && texture && !texture->path && !texture->panorama)
+            return texture->texture.name;
+    }
+    return NULL;
+}
+
+/* Adds the term to the search, or says why not. */
+static void consider(ug_arena *arena, ug_fitting *fitting, const char *name) {
+    const ug_source_material *material = fitting->subject->material;
+    const ug_term *term = NULL;
+    const char *unjudged = NULL;
+    bool pinned = false;
+    for (uint32_t s = 0; s < material->shadings.count; s++) {
+        const ug_shading *shading = &material->shadings.items[s];
+        for (uint32_t i = 0; i < shading->terms.count; i++) {
+            if (strcmp(shading->terms.items[i].name, name) != 0)
+                continue;
+            term = term ? term : &shading->terms.items[i];
+            pinned |= shading->terms.items[i].pins[fitting->tier] != UG_UNPINNED;
+            unjudged =
+                unjudged ? unjudged : find_unjudged(arena, fitting->subject->unit, shading, i);
+        }
+    }
+    if (!term || term->forms.count == 1)
+        return;
+    bool fair = false;
+    ug_cost cost;
+    for (uint32_t form = 1; !pinned && !fair && form < term->forms.count; form++)
+        fair =
+            cost_picks(fitting, (ug_picks){&(ug_pick){name, term->forms.items[form]}, 1, 1}, &cost);
+
+    ug_search *search = &fitting->search;
+    ug_held_term held = {name, pinned ? "the source pins it" : "it must be the same on every tier",
+                         .where = term->where};
+    if (fair && unjudged) {
+        held.reason = ug_format_string(arena, "texture '%s' has no file to judge it by", unjudged);
+        held.unjudged = true;
+    } else if (fair && search->term_count == UG_MOST_SEARCHED_TERMS) {
+        held.reason = "fitting changes at most 64 terms";
+    } else if (fair) {
+        fitting->terms[search->term_count] = term;
+        search->form_counts[search->term_count++] = (uint8_t)term->forms.count;
+        return;
+    }
+    UG_PUSH(arena, &fitting->held, held);
+}
+
+ug_fitting *ug_open_fitting(ug_arena *arena, const ug_subject *subject, ug_judge *judge,
+                            uint32_t tier) {
+    ug_fitting *fitting = UG_NEW(arena, ug_fitting, 1);
+    fitting->search = (ug_search){.budget = subject->material->budgets[tier],
+                                  .cost = cost_choice,
+                                  .loss = judge_choice,
+                                  .context = fitting};
+    fitting->subject = subject;
+    fitting->judge = judge;
+    fitting->tier = tier;
+    ug_strings names = ug_term_names(arena, subject->material);
+    for (uint32_t i = 0; i < names.count; i++)
+        consider(arena, fitting, names.items[i]);
+    return fitting;
+}

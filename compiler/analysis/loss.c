@@ -1,0 +1,229 @@
+/* Oklab is Björn Ottosson's: "A perceptual color space for image processing", 2020. */
+#include "compiler/analysis/loss.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "compiler/analysis/studio.h"
+
+enum { SIZE = 28, PIXELS = SIZE * SIZE, SEGMENTS = 24, BINS = 4096 };
+
+/* Each scene's shape, the light's azimuth and elevation from the camera in degrees, how far the
+ * view is zoomed in and the camera drawn back, and where ranged parameters start (0: their
+ * defaults). */
+static const struct setup {
+    uint32_t studio;
+    float azimuth, elevation, zoom, distance, phase;
+} setups[] = {
+    {0, -40, 35, 1, 1, 0},     {0, 15, 10, 4, 1, 0},     {0, 125, 25, 1, 1, 0},
+    {0, 70, -20, 2, 8, 0.15F}, {1, -70, 50, 1, 1, 0},    {1, 30, 60, 2, 3, 0.48F},
+    {2, -25, 20, 1, 1, 0},     {2, 55, 30, 3, 1, 0.81F},
+};
+
+enum { SCENES = UG_COUNT(setups) };
+
+typedef struct trial {
+    ug_studio studio;
+    uint32_t options;
+    ug_canvas canvas;
+    float (*best)[4];  /* The highest tier's pixels. */
+    float (*oklab)[3]; /* The same, tonemapped. */
+    float *distances;  /* Negative where neither picture shows the material. */
+    const ug_drawable *drawable;
+} trial;
+
+struct ug_judge {
+    const ug_subject *subject;
+    ug_jobs *jobs;
+    trial trials[SCENES];
+
+    /* What is being drawn. */
+    ug_arena scratch;
+    ug_diagnostics *diagnostics;
+    uint32_t tier;
+    ug_picks picks;
+    bool drawn;
+};
+
+const uint8_t *ug_picked_forms(ug_arena *arena, const ug_shading *shading, uint32_t tier,
+                               ug_picks picks) {
+    uint8_t *forms = ug_choose_forms(&(ug_job){.arena = arena, .shading = shading}, tier);
+    for (uint32_t i = 0; i < shading->terms.count; i++) {
+        const ug_term *term = &shading->terms.items[i];
+        for (uint32_t p = 0; p < picks.count; p++) {
+            int form = strcmp(term->name, picks.items[p].term) == 0
+                           ? ug_strings_find(&term->forms, picks.items[p].form)
+                           : -1;
+            forms[i] = form >= 0 ? (uint8_t)form : forms[i];
+        }
+    }
+    return forms;
+}
+
+/* After Reinhard's curve, so that a highlight counts for what a display can show of it. */
+static void to_oklab(const float pixel[4], float lab[3]) {
+    static const float to_cones[3][3] = {{0.4122214708F, 0.5363325363F, 0.0514459929F},
+                                         {0.2119034982F, 0.6806995451F, 0.1073969566F},
+                                         {0.0883024619F, 0.2817188376F, 0.6299787005F}};
+    static const float to_lab[3][3] = {{0.2104542553F, 0.7936177850F, -0.0040720468F},
+                                       {1.9779984951F, -2.4285922050F, 0.4505937099F},
+                                       {0.0259040371F, 0.7827717662F, -0.8086757660F}};
+    float mapped[3];
+    float cones[3];
+    for (int i = 0; i < 3; i++)
+        mapped[i] = pixel[i] > 0 ? 1 - 1 / (1 + pixel[i]) : 0;
+    for (int i = 0; i < 3; i++)
+        cones[i] = cbrtf(to_cones[i][0] * mapped[0] + to_cones[i][1] * mapped[1] +
+                         to_cones[i][2] * mapped[2]);
+    for (int i = 0; i < 3; i++)
+        lab[i] = to_lab[i][0] * cones[0] + to_lab[i][1] * cones[1] + to_lab[i][2] * cones[2];
+}
+
+static bool same_color(const float *a, const float *b) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static void draw_trial(void *context, uint32_t index) {
+    const trial *t = &((ug_judge *)context)->trials[index];
+    ug_clear_to_backdrop(&t->studio, &t->canvas);
+    ug_render(t->drawable, &t->studio.scene, NULL, &t->canvas);
+    for (size_t i = 0; t->best && i < PIXELS; i++) {
+        const float *pixel = t->canvas.colors[0] + 4 * i;
+        float squared = 0;
+        float lab[3];
+        if (same_color(pixel, t->best[i])) {
+            t->distances[i] = same_color(pixel, t->studio.backdrop.colors[0] + 4 * i) ? -1 : 0;
+            continue;
+        }
+        to_oklab(pixel, lab);
+        for (int c = 0; c < 3; c++)
+            squared += (lab[c] - t->oklab[i][c]) * (lab[c] - t->oklab[i][c]);
+        t->distances[i] = sqrtf(squared);
+    }
+}
+
+static void draw_trials(void *context) {
+    ug_judge *judge = context;
+    ug_diagnostics ignored = {.arena = &judge->scratch};
+    for (uint32_t i = 0; i < SCENES; i++) {
+        trial *t = &judge->trials[i];
+        if (i && t->options == t[-1].options) {
+            t->drawable = t[-1].drawable;
+            continue;
+        }
+        const ug_shading *shading = ug_find_shading(judge->subject->material, t->options);
+        ug_drawable *drawable = UG_NEW(&judge->scratch, ug_drawable, 1);
+        const ug_drawable_desc desc = {
+            judge->tier, t->options,
+            .forms = ug_picked_forms(&judge->scratch, shading, judge->tier, judge->picks)};
+        if (!ug_make_drawable(&judge->scratch, judge->subject, desc, drawable,
+                              judge->diagnostics ? judge->diagnostics : &ignored))
+            return;
+        t->drawable = drawable;
+    }
+    ug_jobs_run(judge->jobs, SCENES, draw_trial, judge);
+    judge->drawn = true;
+}
+
+static bool draw(ug_judge *judge, uint32_t tier, ug_picks picks) {
+    judge->tier = tier;
+    judge->picks = picks;
+    judge->drawn = false;
+    bool had_memory = ug_guard(draw_trials, judge);
+    ug_arena_free(&judge->scratch);
+    if (!had_memory)
+        ug_out_of_memory();
+    return judge->drawn;
+}
+
+/* Each parameter that has a range gets its own place in it, a golden ratio on from the last. */
+static void vary_parameters(ug_arena *arena, const ug_layout *layout, float phase,
+                            ug_scene *scene) {
+    const ug_declared_block *block = &layout->blocks.items[layout->parameter_block];
+    for (uint32_t i = 0; layout->defaults.size && i < block->block.member_count; i++) {
+        const ug_member *member = &block->members[i];
+        if (!isfinite(member->min) || !isfinite(member->max))
+            continue;
+        float value = member->min + (member->max - member->min) * phase;
+        UG_PUSH(arena, &scene->settings,
+                (ug_setting){member->name, ug_copy(arena, &value, sizeof value), 1});
+        phase = fmodf(phase + 0.618034F, 1);
+    }
+}
+
+static void arrange(ug_arena *arena, const ug_layout *layout, const struct setup *setup,
+                    ug_scene *scene) {
+    const float radians = 0.017453293F;
+    float azimuth = setup->azimuth * radians;
+    float elevation = setup->elevation * radians;
+    scene->light_direction[0] = sinf(azimuth) * cosf(elevation);
+    scene->light_direction[1] = sinf(elevation);
+    scene->light_direction[2] = cosf(azimuth) * cosf(elevation);
+    ug_from_y_up(scene->z_up, scene->light_direction);
+    for (int i = 0; i < 3; i++)
+        scene->camera_position[i] +=
+            (scene->camera_position[i] - scene->camera_target[i]) * (setup->distance - 1);
+    scene->field_of_view /= setup->zoom * setup->distance;
+    scene->far_plane *= setup->distance;
+    scene->time += setup->azimuth + 100;
+    scene->turn += setup->elevation;
+    scene->settings.capacity = 0; /* Scenes of one studio must not share what is added. */
+    if (setup->phase > 0)
+        vary_parameters(arena, layout, setup->phase, scene);
+}
+
+ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, ug_jobs *jobs,
+                        ug_diagnostics *diagnostics) {
+    const ug_source_material *material = subject->material;
+    bool in_world = material->domain == UG_DOMAIN_SURFACE;
+    const ug_studio_desc shapes[] = {
+        {.size = SIZE, .segments = SEGMENTS},
+        {in_world ? "torus" : NULL, .size = SIZE, .segments = SEGMENTS},
+        {in_world ? "box" : NULL, {1.6F, 1, 1}, SIZE, SEGMENTS}};
+    ug_studio studios[UG_COUNT(shapes)];
+    for (size_t i = 0; i < UG_COUNT(shapes); i++)
+        studios[i] = ug_open_studio(arena, subject, shapes[i]);
+
+    ug_judge *judge = UG_NEW(arena, ug_judge, 1);
+    *judge = (ug_judge){subject, jobs, .diagnostics = diagnostics};
+    for (uint32_t i = 0; i < SCENES; i++) {
+        trial *t = &judge->trials[i];
+        t->studio = studios[setups[i].studio];
+        arrange(arena, subject->layout, &setups[i], &t->studio.scene);
+        t->options = material->shadings.items[i * material->shadings.count / SCENES].options;
+        t->canvas = ug_make_canvas(arena, SIZE, SIZE, (float[4]){0}, t->studio.scene.convention);
+    }
+    if (!draw(judge, subject->unit->tiers.count - 1, (ug_picks){0}))
+        return NULL;
+    judge->diagnostics = NULL;
+    for (trial *t = judge->trials; t < judge->trials + SCENES; t++) {
+        t->best = ug_copy(arena, t->canvas.colors[0], PIXELS * sizeof *t->best);
+        t->oklab = ug_alloc(arena, PIXELS, sizeof *t->oklab);
+        t->distances = UG_NEW(arena, float, PIXELS);
+        for (size_t i = 0; i < PIXELS; i++)
+            to_oklab(t->best[i], t->oklab[i]);
+    }
+    return judge;
+}
+
+ug_loss ug_measure_loss(ug_judge *judge, uint32_t tier, ug_picks picks) {
+    if (!draw(judge, tier, picks))
+        return (ug_loss){INFINITY, INFINITY};
+    uint32_t counts[BINS] = {0};
+    uint32_t shown = 0;
+    double sum = 0;
+    for (const trial *t = judge->trials; t < judge->trials + SCENES; t++) {
+        for (size_t i = 0; i < PIXELS; i++) {
+            if (t->distances[i] < 0)
+                continue;
+            shown++;
+            sum += t->distances[i];
+            counts[t->distances[i] < 1 ? (uint32_t)(t->distances[i] * (BINS - 1) + 0.5F)
+                                       : BINS - 1]++;
+        }
+    }
+    uint32_t bin = BINS - 1;
+    for (uint32_t above = counts[bin]; bin && above * 100 <= shown;)
+        above += counts[--bin];
+    return (ug_loss){shown ? sum / shown : 0, (double)bin / (BINS - 1)};
+}

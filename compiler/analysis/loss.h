@@ -1,0 +1,37 @@
+/* How much worse a tier looks than the best one. */
+#ifndef UG_LOSS_H
+#define UG_LOSS_H
+
+#include "compiler/driver/programs.h"
+
+/* A term's form, in place of the one that it would take. */
+typedef struct ug_pick {
+    const char *term, *form;
+} ug_pick;
+
+typedef UG_ARRAY(ug_pick) ug_picks;
+
+/* By the shading's terms. A pick that the shading lacks is ignored. */
+const uint8_t *ug_picked_forms(ug_arena *arena, const ug_shading *shading, uint32_t tier,
+                               ug_picks picks);
+
+/* Distances in Oklab, where black to white is 1 and about 0.02 can just be seen. */
+typedef struct ug_loss {
+    double mean, p99;
+} ug_loss;
+
+static inline double ug_loss_score(ug_loss loss) {
+    return (loss.mean + loss.p99) / 2;
+}
+
+typedef struct ug_judge ug_judge;
+
+/* Draws the highest tier under several shapes, lights, views and parameter values. The subject has
+ * its textures. Null after an error. */
+ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, ug_jobs *jobs,
+                        ug_diagnostics *diagnostics);
+
+/* Infinite if the tier does not compile with these picks. It does not depend on the threads. */
+ug_loss ug_measure_loss(ug_judge *judge, uint32_t tier, ug_picks picks);
+
+#endif

@@ -1,0 +1,32 @@
+/* Chooses one form for each term, where trying every choice would take too long. */
+#ifndef UG_SEARCH_H
+#define UG_SEARCH_H
+
+#include "compiler/support/arena.h"
+#include "runtime/underglow.h"
+
+enum { UG_MOST_SEARCHED_TERMS = 64 };
+
+/* A form for each term. 0 is the best. */
+typedef struct ug_choice {
+    uint8_t forms[UG_MOST_SEARCHED_TERMS];
+} ug_choice;
+
+typedef struct ug_search {
+    uint32_t term_count;
+    uint8_t form_counts[UG_MOST_SEARCHED_TERMS];
+    ug_cost budget;
+    /* With it, the search is for the fewest instructions within this loss, not the least loss. */
+    bool has_most_loss;
+    double most_loss;
+
+    bool (*cost)(void *context, const ug_choice *choice, ug_cost *cost); /* False if not allowed. */
+    double (*loss)(void *context, const ug_choice *choice);
+    void *context;
+} ug_search;
+
+/* Returns whether the choice is within the limits. If not, it is the closest that was found. The
+ * best forms must be allowed. */
+bool ug_run_search(ug_arena *arena, const ug_search *search, ug_choice *choice);
+
+#endif

@@ -1,0 +1,300 @@
+#include "compiler/analysis/fit.h"
+
+#include <string.h>
+
+#include "compiler/analysis/budget.h"
+#include "compiler/analysis/settings.h"
+#include "compiler/cli/commands.h"
+#include "compiler/cli/console.h"
+#include "compiler/driver/batch.h"
+#include "compiler/driver/lock.h"
+#include "compiler/report/table.h"
+#include "compiler/support/files.h"
+#include "compiler/support/names.h"
+
+enum { COLUMNS = 7 };
+
+/* A lock file, and the entries that it gets. */
+typedef struct lock {
+    const char *path;
+    ug_lock_entries entries;
+} lock;
+
+typedef struct fit_run {
+    ug_arena *arena;
+    ug_compile_options options;
+    bool has_most_loss;
+    float most_loss;
+    ug_table table;
+    ug_set folders; /* Real paths, and by their number: */
+    UG_ARRAY(lock) locks;
+    bool impossible;
+} fit_run;
+
+/* What fitting one file leaves. */
+typedef struct fitted {
+    ug_table table;
+    ug_lock_entries entries;
+    bool impossible;
+} fitted;
+
+static const char *describe_pick(ug_arena *arena, ug_pick pick) {
+    return ug_format_string(arena, "%s: %s", pick.term, pick.form);
+}
+
+static void add_row(ug_table *table, const ug_fitting *fitting, ug_cost cost, ug_loss loss,
+                    ug_picks picks) {
+    uint32_t limit = fitting->search.budget.instructions;
+    ug_table_text(table, fitting->subject->material->name);
+    ug_table_text(table, fitting->subject->unit->tiers.items[fitting->tier]);
+    ug_table_text(table, picks.count ? describe_pick(table->arena, picks.items[0]) : "nothing");
+    ug_table_number(table, cost.instructions);
+    ug_table_text(table, limit == UG_UNLIMITED ? "-" : ug_format_string(table->arena, "%u", limit));
+    ug_table_text(table, ug_format_string(table->arena, "%.4f", loss.mean));
+    ug_table_text(table, ug_format_string(table->arena, "%.4f", loss.p99));
+    for (uint32_t i = 1; i < picks.count; i++)
+        for (int column = 0; column < COLUMNS; column++)
+            ug_table_text(table, column == 2 ? describe_pick(table->arena, picks.items[i]) : "");
+}
+
+static void report_impossible(const ug_fitting *fitting, ug_cost cost, ug_loss loss,
+                              ug_diagnostics *diagnostics) {
+    const ug_source_material *material = fitting->subject->material;
+    const char *tier = fitting->subject->unit->tiers.items[fitting->tier];
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+        if (ug_cost_get(&cost, metric) > ug_cost_get(&fitting->search.budget, metric))
+            ug_report(diagnostics, UG_ERROR, material->budget_where,
+                      "no choice of forms fits '%s' on tier '%s': the closest takes %u %s, and the "
+                      "limit is %u",
+                      material->name, tier, ug_cost_get(&cost, metric), ug_metric_names[metric],
+                      ug_cost_get(&fitting->search.budget, metric));
+    if (fitting->search.has_most_loss && ug_loss_score(loss) > fitting->search.most_loss)
+        ug_report(diagnostics, UG_ERROR, material->where,
+                  "no choice of forms keeps '%s' on tier '%s' within a loss of %g: the closest "
+                  "loses %.4f",
+                  material->name, tier, fitting->search.most_loss, ug_loss_score(loss));
+}
+
+/* What is left of the costliest colour variant, row by row. */
+static void report_remainder(ug_arena *arena, const ug_fitting *fitting, ug_picks picks,
+                             ug_diagnostics *diagnostics) {
+    const ug_source_material *material = fitting->subject->material;
+    ug_compiled_variant most = {0};
+    const ug_shading *costliest = material->shadings.items;
+    for (uint32_t i = 0; i < material->shadings.count; i++) {
+        const ug_shading *shading = &material->shadings.items[i];
+        const ug_drawable_desc desc = {fitting->tier, shading->options, .count = true,
+                                       .forms =
+                                           ug_picked_forms(arena, shading, fitting->tier, picks)};
+        ug_drawable drawable;
+        if (ug_make_drawable(arena, fitting->subject, desc, &drawable, diagnostics) &&
+            drawable.variant.cost.instructions > most.cost.instructions) {
+            most = drawable.variant;
+            costliest = shading;
+        }
+    }
+    for (uint32_t i = 0; i < most.terms.count; i++) {
+        const ug_term_cost *row = &most.terms.items[i];
+        ug_held_term why = {.reason = *row->form ? "no form of it is cheaper"
+                                                 : "it is outside any one term",
+                            .where = i < costliest->terms.count ? costliest->terms.items[i].where
+                                                                : material->where};
+        for (uint32_t h = 0; h < fitting->held.count; h++)
+            why =
+                strcmp(fitting->held.items[h].term, row->name) == 0 ? fitting->held.items[h] : why;
+        if (row->instructions)
+            ug_report(diagnostics, UG_NOTE, why.where, "'%s' still takes %s: %s", row->name,
+                      ug_counted(arena, row->instructions, "instruction"), why.reason);
+    }
+}
+
+static bool fit_tier(const fit_run *s, ug_fitting *fitting, ug_diagnostics *diagnostics,
+                     fitted *out) {
+    ug_arena *arena = diagnostics->arena;
+    ug_search *search = &fitting->search;
+    const ug_strings *tiers = &fitting->subject->unit->tiers;
+    /* The highest tier is the measure of the others, so a loss is allowed there only on request. */
+    search->has_most_loss =
+        s->has_most_loss && (s->options.tiers.count || fitting->tier + 1 < tiers->count);
+    search->most_loss = s->most_loss;
+    ug_choice choice;
+    bool fits = ug_run_search(arena, search, &choice);
+    ug_cost cost;
+    search->cost(fitting, &choice, &cost);
+    ug_picks picks = ug_picks_of(fitting, &choice);
+    ug_loss loss = ug_measure_loss(fitting->judge, fitting->tier, picks);
+    if (!fits) {
+        report_impossible(fitting, cost, loss, diagnostics);
+        report_remainder(arena, fitting, picks, diagnostics);
+        return false;
+    }
+    add_row(&out->table, fitting, cost, loss, picks);
+    ug_lock_entry *entry = &out->entries.items[out->entries.count - 1];
+    for (uint32_t i = 0; i < picks.count; i++)
+        UG_PUSH(arena, &entry->forms,
+                (ug_locked_form){tiers->items[fitting->tier], picks.items[i].term,
+                                 .form = picks.items[i].form});
+    for (uint32_t i = 0; (picks.count || search->has_most_loss) && i < fitting->held.count; i++)
+        if (fitting->held.items[i].unjudged)
+            ug_report(diagnostics, UG_WARNING, fitting->held.items[i].where,
+                      "'%s' is left alone: %s", fitting->held.items[i].term,
+                      fitting->held.items[i].reason);
+    return true;
+}
+
+static bool is_fitted(const fit_run *s, const char *tier) {
+    return !s->options.tiers.count || ug_strings_find(&s->options.tiers, tier) >= 0;
+}
+
+static void fit_material(const fit_run *s, ug_batch_file *file, const ug_compiled *compiled) {
+    ug_arena *arena = &file->result.arena;
+    const ug_unit *unit = file->result.unit;
+    fitted *out = file->product;
+    ug_diagnostics *diagnostics = &file->result.diagnostics;
+    const ug_source_material *material = ug_find_material(unit, compiled->name, diagnostics);
+    UG_PUSH(arena, &out->entries,
+            (ug_lock_entry){material->name, .terms = ug_list_terms(arena, material)});
+    if (!s->has_most_loss && !ug_has_budget(compiled))
+        return;
+    ug_subject subject;
+    ug_judge *judge = NULL;
+    if (ug_open_subject(arena, unit, material, &subject, diagnostics) &&
+        ug_load_subject_textures(arena, &subject, &s->options, diagnostics))
+        judge = ug_open_judge(arena, &subject, s->options.jobs, diagnostics);
+    file->failed |= !judge;
+    ug_diagnostics verdicts = {.arena = arena};
+    bool fits = judge != NULL;
+    for (uint32_t tier = material->first_tier; judge && tier < unit->tiers.count; tier++)
+        if (is_fitted(s, unit->tiers.items[tier]))
+            fits &= fit_tier(s, ug_open_fitting(arena, &subject, judge, tier), &verdicts, out);
+    out->impossible |= verdicts.error_count > 0;
+    out->entries.count -= !fits; /* Its entry stays as it was. */
+    uint32_t errors = diagnostics->error_count;
+    ug_diagnostics_merge(diagnostics, &verdicts);
+    diagnostics->error_count = errors; /* They fail the gate, but the input is sound. */
+}
+
+static void fit_file(void *context, ug_batch_file *file) {
+    ug_compile_result *result = &file->result;
+    if (!result->unit && result->materials.count) {
+        file->failed = !ug_report(&result->diagnostics, UG_ERROR, UG_FILE(file->path),
+                                  "'fit' needs sources, not a pack");
+        return;
+    }
+    fitted *out = UG_NEW(&result->arena, fitted, 1);
+    out->table.arena = &result->arena;
+    file->product = out;
+    for (uint32_t i = 0; i < result->materials.count; i++)
+        fit_material(context, file, &result->materials.items[i]);
+}
+
+static ug_lock_entry copy_entry(ug_arena *arena, const ug_lock_entry *entry) {
+    ug_lock_entry copy = {ug_copy_string(arena, entry->material),
+                          .terms = ug_copy_string(arena, entry->terms)};
+    for (const ug_locked_form *f = entry->forms.items;
+         f && f < entry->forms.items + entry->forms.count; f++)
+        UG_PUSH(arena, &copy.forms,
+                (ug_locked_form){ug_copy_string(arena, f->tier), ug_copy_string(arena, f->term),
+                                 .form = ug_copy_string(arena, f->form)});
+    return copy;
+}
+
+static void collect_file(void *context, ug_batch_file *file) {
+    fit_run *s = context;
+    const fitted *out = file->product;
+    s->impossible |= out && out->impossible;
+    for (uint32_t i = 0; out && i < out->table.cells.count; i++)
+        ug_table_text(&s->table, out->table.cells.items[i]);
+    if (!out || !out->entries.count)
+        return;
+    const char *path = ug_lock_path(s->arena, file->result.unit);
+    const char *folder = ug_real_path(s->arena, ug_path_folder(s->arena, path));
+    folder = folder ? folder : path;
+    uint32_t number = ug_set_add(&s->folders, folder, strlen(folder));
+    if (number == s->locks.count)
+        UG_PUSH(s->arena, &s->locks, (lock){.path = path});
+    for (uint32_t i = 0; i < out->entries.count; i++)
+        UG_PUSH(s->arena, &s->locks.items[number].entries,
+                copy_entry(s->arena, &out->entries.items[i]));
+}
+
+/* Keeps the entries of other materials, and the tiers that were not fitted if they still apply. */
+static bool update_lock(const fit_run *s, lock *target, ug_diagnostics *diagnostics) {
+    ug_lock_entries old = {0};
+    if (!ug_read_lock(s->arena, target->path, &old, diagnostics))
+        return false;
+    ug_set fresh = {.arena = s->arena};
+    uint32_t form_count = 0;
+    for (uint32_t i = 0; i < target->entries.count; i++) {
+        ug_set_add(&fresh, target->entries.items[i].material,
+                   strlen(target->entries.items[i].material));
+        form_count += target->entries.items[i].forms.count;
+    }
+    for (const ug_lock_entry *before = old.items; before && before < old.items + old.count;
+         before++) {
+        int number = ug_set_find(&fresh, before->material, strlen(before->material));
+        if (number < 0) {
+            UG_PUSH(s->arena, &target->entries, *before);
+            continue;
+        }
+        ug_lock_entry *entry = &target->entries.items[number];
+        for (uint32_t i = 0; strcmp(entry->terms, before->terms) == 0 && i < before->forms.count;
+             i++)
+            if (!is_fitted(s, before->forms.items[i].tier))
+                UG_PUSH(s->arena, &entry->forms, before->forms.items[i]);
+    }
+    if (!form_count && !old.count)
+        return true;
+    const char *text = ug_print_lock(s->arena, target->entries);
+    const char *problem = ug_write_file(target->path, (ug_bytes){text, strlen(text)});
+    if (!problem)
+        ug_print(ug_format_string(s->arena, "the choices are in %s\n",
+                                  ug_printable(s->arena, target->path)));
+    return !problem ||
+           ug_report(diagnostics, UG_ERROR, UG_FILE(target->path), "cannot write: %s", problem);
+}
+
+static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
+    static const char *const headings[COLUMNS] = {
+        "material", "tier", "gives up", "instructions", "budget", "mean loss", "p99 loss"};
+    options.count_only = options.views = options.unlocked = true;
+    const ug_flag_value *most_loss = &arguments->flags[UG_FLAG_MAX_ERROR];
+    fit_run s = {arena, options, most_loss->given, .table = {arena, COLUMNS, .text_columns = 3},
+                 .folders.arena = arena};
+    if (most_loss->given &&
+        (!ug_parse_numbers(most_loss->text, &s.most_loss, 1) || s.most_loss < 0))
+        return ug_wrong_call(arena, &ug_fit_command,
+                             "--max-error takes a distance in Oklab, such as 0.02");
+    for (int i = 0; i < COLUMNS; i++)
+        ug_table_text(&s.table, headings[i]);
+    bool fine = ug_run_batch(&(ug_batch){options, fit_file, collect_file, ug_print_diagnostics, &s},
+                             &arguments->paths);
+
+    ug_buffer text = {.arena = arena};
+    if (s.table.cells.count > COLUMNS)
+        ug_table_print(&s.table, &text);
+    else if (fine && !s.impossible)
+        ug_buffer_print(&text, "no material has a budget to fit\n");
+    ug_print(ug_buffer_text(&text));
+    ug_diagnostics diagnostics = {.arena = arena};
+    for (uint32_t i = 0; i < s.locks.count; i++)
+        fine &= update_lock(&s, &s.locks.items[i], &diagnostics);
+    ug_print_diagnostics(&diagnostics);
+    if (!fine)
+        return UG_FAILED;
+    return s.impossible ? UG_GATE_FAILED : UG_FINE;
+}
+
+const ug_command ug_fit_command = {
+    .name = "fit",
+    .usage = "PATH...",
+    .summary = "choose the forms that meet each budget at the least visual loss",
+    .description =
+        "Tries the terms' cheaper forms on each tier that is over its budget, and writes the\n"
+        "choice that looks most like the best tier to underglow.lock. Exits with 3 if\n"
+        "nothing fits.",
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(MAX_ERROR),
+    .least_paths = 1,
+    .most_paths = UINT32_MAX,
+    .run = run,
+};

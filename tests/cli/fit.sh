@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# Fitting, and the lock file.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# hero FILE NAME BUDGET [TERM]: a material with no tier rules. TERM is on line 8.
+hero() {
+    mkdir -p "$(dirname "$1")"
+    cat >"$1" <<LUA
+return material {
+  name = '$2',
+  budget = $3,
+  surface = { base_color = "#b08060", roughness = 0.35 },
+  lighting = {
+    light.half_lambert {},
+    light.specular {},
+    ${4:-}
+  },
+}
+LUA
+}
+
+form() { # TIER TERM
+    expect 0 stats a.lua --format json
+    jq -r --arg tier "$1" --arg term "$2" '.materials[0].variants[] |
+        select(.tier == $tier and .pass == "color") | .terms[] | select(.name == $term).form' "$stdout"
+}
+
+test_budgets_alone_give_tiers_that_pass_the_gate() {
+    hero a.lua a '{ low = 12, medium = 25, high = 80 }'
+    expect 3 check a.lua
+    expect 0 fit a.lua
+    prints '^a +low +[a-z_]+: [a-z_]+ .* 12 +0\.[0-9]+ +0\.[0-9]+$'
+    prints '^a +high +nothing .* 0\.0000 +0\.0000$'
+    expect 0 check a.lua
+    same "$(form high specular)" ggx
+    [[ $(form medium specular) == *phong ]] || fail "medium should keep a cheaper highlight"
+}
+
+test_the_answer_is_the_same_on_every_run() {
+    hero a.lua a '{ low = 14, medium = 30, high = 80 }' 'light.fresnel { color = "#4060a0" },'
+    expect 0 fit a.lua -j1
+    mv underglow.lock first
+    expect 0 fit a.lua -j4
+    cmp first underglow.lock || fail "the lock files differ"
+}
+
+test_pins_and_fairness_hold_and_explain_an_impossible_budget() {
+    hero a.lua a '{ low = 9, medium = 90 }' 'light.fresnel { color = "#ff0000", gameplay = true },'
+    sed -i 's/half_lambert {}/half_lambert { form = "exact" }/' a.lua
+    expect 3 fit a.lua
+    says "^a.lua:3: error: no choice of forms fits 'a' on tier 'low': the closest takes [0-9]+ instr"
+    says "^a.lua:6: note: 'half_lambert' still takes .*: the source pins it"
+    says "^a.lua:8: note: 'fresnel' still takes .*: it must be the same on every tier"
+    [[ ! -e underglow.lock ]] || fail "a lock file was written"
+}
+
+test_a_pin_in_the_source_wins_over_the_lock() {
+    hero a.lua a '{ low = 12, medium = 80 }'
+    expect 0 fit a.lua
+    sed -i 's/specular {}/specular { form = { low = "beckmann" } }/' a.lua
+    same "$(form low specular)" beckmann
+}
+
+test_a_term_with_no_file_to_judge_by_is_left_alone() {
+    hero a.lua a '{ low = 25, medium = 80 }'
+    sed -i 's/roughness = 0.35/normal = map.normal { texture = texture("n", { space = "normal" }) }/' a.lua
+    expect 0 fit a.lua
+    says "^a.lua:4: warning: 'normal' is left alone: texture 'n' has no file"
+    same "$(form low normal)" exact
+}
+
+test_max_error_takes_the_cheapest_forms_within_a_loss() {
+    hero a.lua a nil 'light.fresnel { color = "#010101" },'
+    expect 0 fit a.lua --max-error 0.002
+    same "$(form high fresnel)" exact
+    [[ $(form low fresnel) != exact ]] || fail "the rim is too faint to be worth its cost"
+    [[ $(form low specular) != off ]] || fail "the highlight is worth more than 0.002"
+    expect 2 fit a.lua --max-error lots
+}
+
+test_an_entry_that_no_longer_matches_names_the_command() {
+    hero a.lua a '{ low = 12, medium = 80 }'
+    expect 0 fit a.lua
+    hero a.lua a '{ low = 12, medium = 80 }' 'light.lambert {},'
+    expect 1 build a.lua -o out
+    says "^underglow.lock:4: error: this no longer matches material 'a'.*run 'underglow fit a.lua'"
+    expect 0 fit a.lua
+    expect 0 build a.lua -o out
+    printf 'low: specular = gone\n' >>underglow.lock
+    expect 1 stats a.lua
+    says "^underglow.lock:[0-9]+: error: .*no term 'specular' with a form 'gone'"
+}
+
+test_one_lock_serves_a_project_and_keeps_what_was_not_fitted() {
+    echo 'return project {}' >underglow.lua
+    hero x/a.lua '[a]: "b" = c' '{ low = 12, medium = 25, high = 80 }'
+    hero y/b.lua b '{ low = 12, medium = 80 }'
+    expect 0 fit .
+    cp underglow.lock whole
+    expect 0 fit y
+    expect 0 fit x --tier medium
+    same "$(sort underglow.lock)" "$(sort whole)"
+    expect 0 check .
+}
+
+test_a_lock_of_format_1_opens_however_it_was_saved() {
+    hero a.lua a nil
+    printf '\xef\xbb\xbf# A note.\r\nformat = 1\r\n\r\n[a] \r\n' >underglow.lock
+    printf "terms = 'half_lambert', 'specular'\r\n  low: specular = phong\r\n" >>underglow.lock
+    same "$(form low specular) $(form medium specular)" "phong ggx"
+    printf '<<<<<<< HEAD\n' >>underglow.lock
+    expect 1 stats a.lua
+    says '^underglow.lock:7: error: the lock file has a merge conflict'
+    echo 'format = 2' >underglow.lock
+    expect 1 stats a.lua
+    says '^underglow.lock:1: error: .*needs a newer Underglow'
+}
+
+test_the_lock_is_a_dependency() {
+    hero a.lua a '{ low = 12, medium = 80 }'
+    expect 0 fit a.lua
+    expect 0 build a.lua -o a.ugpack --depfile a.d
+    grep -q underglow.lock a.d || fail "the depfile lacks the lock file"
+}
+
+run_tests
