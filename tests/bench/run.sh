@@ -98,6 +98,17 @@ part_runtime() {
     goal 'finding a variant, microseconds' "$measured | .find * 1e6" '<' 1
 }
 
+part_fit() {
+    echo "Fitting three tiers of twelve terms"
+    cp "$here/twelve_terms.lua" .
+    ours=$(wall "$runs" './underglow fit twelve_terms.lua')
+    theirs=$(wall "$runs" 'matc -a all -p all -o out.filamat stylised.mat')
+    rm underglow.lock
+    row underglow "$ours * 1000" ms
+    row 'matc, one material for all APIs' "$theirs * 1000" ms
+    goal "share of matc's time" "$ours / $theirs" '<=' 1
+}
+
 part_limits() { "$here/limits.sh" "$underglow"; }
 
 mapfile -t parts < <(sed -n 's/^part_\([a-z]*\)().*/\1/p' "$here/run.sh")
