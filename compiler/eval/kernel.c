@@ -117,6 +117,7 @@ static void sample(const ug_bindings *bindings, const ug_node *node, const opera
     float levels[LANES] = {0};
     if (!compares && sampler.texels->mip_count > 1)
         find_levels(sampler.texels, node->op, in, levels);
+    float bias = node->op == UG_OP_SAMPLE_LOD ? 0 : bindings->mip_bias;
     for (size_t lane = 0; lane < LANES; lane++) {
         float at[3];
         gather(in[0], lane, at);
@@ -125,7 +126,7 @@ static void sample(const ug_bindings *bindings, const ug_node *node, const opera
             continue;
         }
         float color[4];
-        ug_sample(&sampler, at, levels[lane], color);
+        ug_sample(&sampler, at, levels[lane] + bias, color);
         for (size_t c = 0; c < 4; c++)
             out[c * LANES + lane] = color[c];
     }

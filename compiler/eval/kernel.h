@@ -16,6 +16,7 @@ typedef struct ug_bindings {
     const ug_texels *textures[UG_MOST_RESOURCES];
     /* As many floats as the attribute has components, for each vertex or instance. */
     const float *attributes[UG_MOST_RESOURCES];
+    float mip_bias; /* Added to each mip that is chosen from derivatives. */
 } ug_bindings;
 
 /* Fills `value` for an attribute, varying, frag_coord or front_facing node. */

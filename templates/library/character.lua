@@ -45,7 +45,7 @@ light.underglow = term {
   forms = pixel_or_vertex(function(args, _, source, place, normal)
     local wrapped = dot(normal, source.direction) * 0.5 + 0.5
     local falloff = args.falloff and args.falloff(wrapped) or 1 - wrapped
-    local facing = saturate(dot(normal, world.view)) ^ args.power
+    local facing = safe_pow(saturate(dot(normal, world.view)), args.power)
     return { glow = args.color * (place(facing * falloff) * args.mask) }
   end),
 }
@@ -95,7 +95,7 @@ light.fresnel = term {
     end
     local edge = 1 - saturate(dot(world.normal, world.view))
     edge = args.widen ~= 0 and saturate(edge * (1 + args.widen * farness(args.range))) or edge
-    local rim = args.falloff and args.falloff(edge) or edge ^ args.power
+    local rim = args.falloff and args.falloff(edge) or safe_pow(edge, args.power)
     local upward = dot(world.normal, frame.up) * (0.5 * args.up_bias) + (1 - 0.5 * args.up_bias)
     local high = args.top_bias ~= 0 and mix(1, mesh.height, args.top_bias) or 1
     return { add = args.color * place(rim * upward * high) }

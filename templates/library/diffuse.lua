@@ -41,7 +41,7 @@ light.half_lambert = term {
   name = "half_lambert",
   args = { power = 2 },
   forms = diffuse_forms(function(args, n_dot_l)
-    return saturate(n_dot_l * 0.5 + 0.5) ^ args.power
+    return safe_pow(saturate(n_dot_l * 0.5 + 0.5), args.power)
   end),
 }
 

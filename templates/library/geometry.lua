@@ -7,6 +7,14 @@ function safe_normalize(direction)
   return direction * inversesqrt(dot(direction, direction) + 1e-30)
 end
 
+--- `pow` for a base and a power that may both be 0, where some GPUs give NaN.
+---@param base Number
+---@param power Number
+---@return Value
+function safe_pow(base, power)
+  return base ^ (constant_of(power) and power or max(power, 1e-6))
+end
+
 ---@param a Number
 ---@param b Number
 ---@return Value

@@ -69,7 +69,7 @@ end
 ---@param decode Decode
 ---@return Value
 local function three_samples(args, decode)
-  local weights = facing(args) ^ args.sharpness
+  local weights = safe_pow(facing(args), args.sharpness)
   weights = weights / (dot(weights, vec3(1)) + 1e-30)
   local sum = 0
   for i, projection in ipairs { project(args) } do
@@ -84,7 +84,7 @@ end
 ---@param decode Decode
 ---@return Value
 local function two_samples(args, decode)
-  local weights = facing(args) ^ args.sharpness
+  local weights = safe_pow(facing(args), args.sharpness)
   local x, y, z = project(args)
   local least = min(weights.x, weights.y, weights.z)
   local dropped = equal(weights.xz, least)

@@ -71,7 +71,8 @@ static ug_bindings bind_all(const scene *view, const ug_layout *layout, ug_varia
     return bindings;
 }
 
-static picture evaluate(const scene *view, const ug_subject *subject, const host_draw *draw) {
+static picture evaluate(const scene *view, const ug_subject *subject, const host_draw *draw,
+                        float mip_bias) {
     const host *api = &host_under_test;
     ug_convention convention = {.negative_depth = !api->clip_depth_from_zero,
                                 .y_up = api->first_row_is_bottom,
@@ -83,6 +84,7 @@ static picture evaluate(const scene *view, const ug_subject *subject, const host
     ug_drawable drawable;
     assert_true(ug_make_drawable(&memory, subject, desc, &drawable, &diagnostics));
     ug_bindings bindings = bind_all(view, subject->layout, draw->variant);
+    bindings.mip_bias = mip_bias;
     ug_mesh counts = {draw->vertex_count, draw->index_count, draw->instance_count,
                       .indices = draw->indices};
     picture image = blank_picture(view);
@@ -101,6 +103,22 @@ static picture evaluate(const scene *view, const ug_subject *subject, const host
 }
 
 /* ---- Comparing ------------------------------------------------------------------------------- */
+
+/* Every API lets a GPU estimate the mip. Moves each expected value towards the actual one, as far
+ * as the evaluator's goes with the mip a quarter higher or lower. */
+static void allow_for_mips(const scene *view, const ug_subject *subject, const host_draw *draw,
+                           const picture *actual, const picture *expected) {
+    picture sharper = evaluate(view, subject, draw, -0.25F);
+    picture softer = evaluate(view, subject, draw, 0.25F);
+    for (uint32_t i = 0; i < expected->width * expected->height * 4; i++) {
+        if (sharper.depth[i / 4] != expected->depth[i / 4] ||
+            softer.depth[i / 4] != expected->depth[i / 4])
+            continue;
+        float low = fminf(expected->color[i], fminf(sharper.color[i], softer.color[i]));
+        float high = fmaxf(expected->color[i], fmaxf(sharper.color[i], softer.color[i]));
+        expected->color[i] = fminf(fmaxf(actual->color[i], low), high);
+    }
+}
 
 /* In tolerances. */
 static double apart(const picture *a, uint32_t in_a, const picture *b, uint32_t in_b) {
@@ -180,7 +198,9 @@ static bool agrees(const ug_material *material, const ug_subject *subject, uint3
     scene view = varied_scene(material, &variant);
     host_draw one = prepare_variant(&view, variant);
     picture actual = submit(&view, &one, 1);
-    picture expected = evaluate(&view, subject, &one);
+    picture expected = evaluate(&view, subject, &one, 0);
+    if (disagreement(&actual, &expected))
+        allow_for_mips(&view, subject, &one, &actual, &expected);
     const char *name = ug_format_string(&memory, "%s.%s.%s.%u", material->name, variant.tier,
                                         variant.pass, variant.options);
     const char *problem = disagreement(&actual, &expected);
@@ -287,7 +307,7 @@ BEHAVIOUR(a_fault_planted_in_the_emitted_code_is_caught) {
     ug_subject subject = load_subject(path, NULL);
     scene view = varied_scene(&material, &variant);
     host_draw sound = prepare_variant(&view, variant);
-    picture expected = evaluate(&view, &subject, &sound);
+    picture expected = evaluate(&view, &subject, &sound, 0);
     picture actual = submit(&view, &sound, 1);
     assert_null(disagreement(&actual, &expected));
     for (fault planted = 0; planted < FAULT_COUNT; planted++) {
