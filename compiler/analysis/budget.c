@@ -15,25 +15,35 @@ const ug_compiled_variant *ug_costliest_variant(const ug_compiled *material, uin
     return costliest;
 }
 
+bool ug_is_over(const ug_compiled *material, uint32_t tier, int metric) {
+    const ug_compiled_variant *variant = ug_costliest_variant(material, tier, metric);
+    return variant && ug_cost_get(&variant->cost, metric) >
+                          ug_cost_get(&material->tiers.items[tier].budget, metric);
+}
+
+const char *ug_describe_excess(ug_arena *arena, const ug_compiled *material, uint32_t tier,
+                               int metric) {
+    const ug_compiled_variant *variant = ug_costliest_variant(material, tier, metric);
+    uint32_t count = ug_cost_get(&variant->cost, metric);
+    uint32_t limit = ug_cost_get(&material->tiers.items[tier].budget, metric);
+    return ug_format_string(
+        arena, "material '%s' is over budget on tier '%s': %u %s, limit %u (%u over, in %s)",
+        material->name, material->tiers.items[tier].name, count, ug_metric_names[metric], limit,
+        count - limit, ug_variant_stem(arena, material, variant));
+}
+
+ug_location ug_budget_location(const ug_compiled *material) {
+    return material->budget_where.source ? material->budget_where : material->where;
+}
+
 bool ug_check_budget(const ug_compiled *material, ug_severity severity,
                      ug_diagnostics *diagnostics) {
-    ug_location where = material->budget_where.source ? material->budget_where : material->where;
     bool within = true;
-    for (uint32_t i = 0; i < material->tiers.count; i++) {
-        const ug_tier *tier = &material->tiers.items[i];
-        for (int metric = 0; metric < UG_METRIC_COUNT; metric++) {
-            const ug_compiled_variant *variant = ug_costliest_variant(material, i, metric);
-            uint32_t count = variant ? ug_cost_get(&variant->cost, metric) : 0;
-            uint32_t limit = ug_cost_get(&tier->budget, metric);
-            if (count <= limit)
-                continue;
-            within = false;
-            ug_report(diagnostics, severity, where,
-                      "material '%s' is over budget on tier '%s': %u %s, limit %u (variant %s)",
-                      material->name, tier->name, count, ug_metric_names[metric], limit,
-                      ug_variant_stem(diagnostics->arena, material, variant));
-        }
-    }
+    for (uint32_t tier = 0; tier < material->tiers.count; tier++)
+        for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+            if (ug_is_over(material, tier, metric))
+                within = ug_report(diagnostics, severity, ug_budget_location(material), "%s",
+                                   ug_describe_excess(diagnostics->arena, material, tier, metric));
     return within;
 }
 

@@ -8,6 +8,15 @@
 const ug_compiled_variant *ug_costliest_variant(const ug_compiled *material, uint32_t tier,
                                                 int metric);
 
+bool ug_is_over(const ug_compiled *material, uint32_t tier, int metric);
+
+/* A message about a metric that is over. */
+const char *ug_describe_excess(ug_arena *arena, const ug_compiled *material, uint32_t tier,
+                               int metric);
+
+/* Where the budget is written. */
+ug_location ug_budget_location(const ug_compiled *material);
+
 /* Reports each metric of each tier that is over its limit, and returns whether none is. */
 bool ug_check_budget(const ug_compiled *material, ug_severity severity,
                      ug_diagnostics *diagnostics);

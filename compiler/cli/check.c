@@ -1,3 +1,4 @@
+#include "compiler/analysis/blame.h"
 #include "compiler/analysis/budget.h"
 #include "compiler/analysis/findings.h"
 #include "compiler/analysis/gpu_budget.h"
@@ -12,16 +13,10 @@ typedef struct gate {
     uint32_t limited, unlimited;
 } gate;
 
-static void check_budget(const ug_compiled *material, ug_findings *findings) {
-    ug_diagnostics excesses = {.arena = findings->arena};
-    ug_check_budget(material, UG_ERROR, &excesses);
-    ug_add_diagnostics(findings, (ug_finding){"budget", .material = material->name}, &excesses);
-}
-
 /* Every analysis of one material. Any thread. */
 static void check_material(const gate *state, ug_batch_file *file, const ug_compiled *material) {
     ug_findings *findings = file->product;
-    check_budget(material, findings);
+    ug_blame_budget(file->result.unit, material, findings);
     ug_check_gpu_budgets(material, state->options.gpus, findings);
 }
 

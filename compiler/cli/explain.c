@@ -8,6 +8,7 @@
 #include "compiler/driver/outputs.h"
 #include "compiler/pack/reflection.h"
 #include "compiler/report/costs.h"
+#include "compiler/report/explanation.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
 
@@ -36,8 +37,22 @@ static void print_code(const ug_compiled *material, const ug_compiled_variant *v
     }
 }
 
-static bool explain_material(const request *asked, const ug_compiled *material, ug_buffer *out,
-                             ug_diagnostics *diagnostics) {
+static void print_costs(ug_compile_result *result, const ug_compiled *material,
+                        const ug_compiled_variant *variant, ug_buffer *out) {
+    start_paragraph(out);
+    ug_print_term_costs(material, variant, out);
+    ug_savings savings = {0};
+    if (result->unit && !ug_find_savings(out->arena, result->unit, material, variant, &savings))
+        ug_report(&result->diagnostics, UG_NOTE, material->where,
+                  "material '%s' is too large to try every cheaper form", material->name);
+    ug_print_savings(variant, &savings, out);
+    ug_print_option_costs(material, variant, out);
+}
+
+static bool explain_material(const request *asked, ug_compile_result *result,
+                             const ug_compiled *material, ug_buffer *out) {
+    ug_diagnostics *diagnostics = &result->diagnostics;
+    UG_ARRAY(const ug_compiled_variant *) listed = {0};
     const ug_flag_value *flags = asked->flags;
     const char *pass = flags[UG_FLAG_PASS].given ? flags[UG_FLAG_PASS].text : "color";
     const ug_strings *options = flags[UG_FLAG_OPTION].given ? &flags[UG_FLAG_OPTION].list : NULL;
@@ -56,10 +71,11 @@ static bool explain_material(const request *asked, const ug_compiled *material, 
         } else if (asked->code) {
             print_code(material, variant, asked->code, out);
         } else {
-            start_paragraph(out);
-            ug_print_term_costs(material, variant, out);
+            print_costs(result, material, variant, out);
+            UG_PUSH(out->arena, &listed, variant);
         }
     }
+    ug_print_listing(material, listed.items, listed.count, out);
     return true;
 }
 
@@ -73,7 +89,7 @@ static void explain_file(void *context, ug_batch_file *file) {
         const ug_compiled *material = &result->materials.items[i];
         UG_PUSH(&result->arena, &names, material->name);
         if (!wanted || strcmp(wanted, material->name) == 0)
-            file->failed |= !explain_material(asked, material, &out, &result->diagnostics);
+            file->failed |= !explain_material(asked, result, material, &out);
     }
     if (wanted && !file->failed && ug_strings_find(&names, wanted) < 0) {
         ug_report(&result->diagnostics, UG_ERROR, UG_FILE(file->path), "no material '%s'%s", wanted,
@@ -124,9 +140,10 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
 const ug_command ug_explain_command = {
     .name = "explain",
     .usage = "FILE",
-    .summary = "print the cost of each term, the IR or the code",
-    .description = "Prints what each term costs on each tier. With --code it prints the shaders\n"
-                   "instead, of the highest tier unless --tier names others.",
+    .summary = "print the cost of each term and line, the IR or the code",
+    .description = "Prints what each term, option and line costs on each tier, and what cheaper\n"
+                   "forms would save. With --code it prints the shaders instead, of the highest\n"
+                   "tier unless --tier names others.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) | UG_FLAG(OPTION) |
              UG_FLAG(IR) | UG_FLAG(CODE),
     .least_paths = 1,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "backends/backends.h"
+#include "compiler/driver/lines.h"
 #include "compiler/driver/stages.h"
 #include "compiler/emit/emit.h"
 
@@ -38,6 +39,17 @@ static ug_term_cost *row_of(const ug_compiled_variant *variant, uint32_t owner) 
     return &variant->terms.items[variant->terms.count - (owner == UG_OWNER_SHARED ? 2 : 1)];
 }
 
+/* Work with no line of its own, such as writing the outputs, goes to the material's. */
+static void charge(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
+                   const ug_origin *origin, uint32_t slots) {
+    const ug_line_cost line = {origin->where.line ? origin->where : work->build->material->where,
+                               stage == UG_VERTEX ? 0 : slots, stage == UG_VERTEX ? slots : 0};
+    ug_term_cost *row = row_of(variant, origin->owner);
+    row->instructions += line.instructions;
+    row->vertex_instructions += line.vertex_instructions;
+    UG_PUSH(&work->scratch, &variant->lines, line);
+}
+
 static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
                       const ug_graph *graph, ug_emitted emitted, bool counted) {
     if (work->build->targets || (work->build->options && work->build->options->gpus))
@@ -49,10 +61,9 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
     ug_counts counts;
     if (!ug_count((ug_spirv){emitted.spirv.data, emitted.spirv.size / 4}, &counts, slots))
         ug_out_of_memory();
-    for (uint32_t id = 0; id < emitted.id_count; id++) {
-        ug_term_cost *row = row_of(variant, ug_origin_of(graph, emitted.node_of_id[id])->owner);
-        *(stage == UG_VERTEX ? &row->vertex_instructions : &row->instructions) += slots[id];
-    }
+    for (uint32_t id = 0; id < emitted.id_count; id++)
+        if (slots[id])
+            charge(work, variant, stage, ug_origin_of(graph, emitted.node_of_id[id]), slots[id]);
     variant->blocks |= emitted.blocks;
     variant->textures |= emitted.textures;
     variant->attributes |= emitted.attributes;
@@ -91,6 +102,7 @@ static ug_compiled_variant emit_variant(shading_work *work, const ug_job *job,
               ug_emit_vertex(job->arena, job->layout, &program), true);
     add_stage(work, &variant, UG_FRAGMENT, program.fragment,
               ug_emit_fragment(job->arena, job->layout, &program), ug_needs_fragment(&variant));
+    variant.lines = ug_sum_lines(&work->kept, variant.lines);
     return variant;
 }
 

@@ -17,6 +17,13 @@ typedef struct ug_gpu_cost {
     uint32_t counts[UG_GPU_METRIC_COUNT]; /* UG_UNLIMITED where the driver does not say. */
 } ug_gpu_cost;
 
+typedef struct ug_line_cost {
+    ug_location where;
+    uint32_t instructions, vertex_instructions;
+} ug_line_cost;
+
+typedef UG_ARRAY(ug_line_cost) ug_line_costs;
+
 typedef struct ug_compiled_variant {
     uint32_t tier, pass; /* Indices. */
     uint32_t options, options_read;
@@ -26,6 +33,7 @@ typedef struct ug_compiled_variant {
     ug_bytes code[UG_TARGET_COUNT][UG_STAGE_COUNT]; /* Empty where absent. */
     UG_ARRAY(ug_term_cost) terms;
     UG_ARRAY(ug_gpu_cost) gpu_costs; /* Not stored in a pack. */
+    ug_line_costs lines; /* By path and line. They add up to the cost. Not stored in a pack. */
 } ug_compiled_variant;
 
 typedef struct ug_compiled_texture {

@@ -5,6 +5,10 @@
 #include "compiler/ir/rewrite.h"
 #include "compiler/passes/passes.h"
 
+static bool is_off(const ug_job *job, const ug_resolution *resolution, uint32_t term) {
+    return strcmp(job->shading->terms.items[term].forms.items[resolution->forms[term]], "off") == 0;
+}
+
 /* By resolved ref: the term that yields it. A form that is off yields what was there anyway. */
 static uint32_t *find_yields(const ug_job *job, const ug_resolution *resolution) {
     const ug_graph *source = job->shading->graph;
@@ -14,10 +18,9 @@ static uint32_t *find_yields(const ug_job *job, const ug_resolution *resolution)
         if (node->op != UG_OP_TERM)
             continue;
         uint32_t form = resolution->forms[node->immediate];
-        const char *name = job->shading->terms.items[node->immediate].forms.items[form];
         bool passed_on = ug_node_of(source, node->operands[form])->op == UG_OP_TERM;
         uint32_t *owner = &yielder[resolution->values[ref]];
-        if (strcmp(name, "off") != 0 && !passed_on)
+        if (!is_off(job, resolution, node->immediate) && !passed_on)
             *owner = ug_join_owners(*owner, UG_OWNER_TERM + node->immediate);
     }
     return yielder;
@@ -39,6 +42,62 @@ static void assign_owners(const ug_job *job, const ug_resolution *resolution,
     }
 }
 
+static bool same_line(ug_location a, ug_location b) {
+    return a.source == b.source && a.line == b.line;
+}
+
+/* By resolved ref: the term, as an owner, that first wrote it in a form which this tier does not
+ * take. */
+static uint32_t *find_idle_authors(const ug_job *job, const ug_resolution *resolution) {
+    const ug_graph *source = job->shading->graph;
+    uint32_t *authors = UG_NEW(job->arena, uint32_t, ug_graph_size(source));
+    uint32_t *resolved = UG_NEW(job->arena, uint32_t, ug_graph_size(resolution->graph));
+    for (ug_ref ref = ug_graph_size(source) - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(source, ref);
+        bool is_term = node->op == UG_OP_TERM;
+        uint32_t author = is_term ? UG_OWNER_TERM + node->immediate : authors[ref];
+        if (!author)
+            continue;
+        ug_location line = job->shading->terms.items[author - UG_OWNER_TERM].where;
+        for (uint32_t i = 0; i < node->count; i++)
+            if (!(is_term && i == resolution->forms[node->immediate]) &&
+                same_line(ug_origin_of(source, node->operands[i])->where, line))
+                authors[node->operands[i]] = author;
+        if (!is_term &&
+            same_line(ug_origin_of(resolution->graph, resolution->values[ref])->where, line))
+            resolved[resolution->values[ref]] = author;
+    }
+    return resolved;
+}
+
+/* By resolved ref. A node keeps the line that first wrote it, unless that is the line of a term
+ * which no longer needs it. Then it takes the line of its first user. */
+static ug_location *assign_lines(const ug_job *job, const ug_resolution *resolution) {
+    const ug_graph *graph = resolution->graph;
+    const uint32_t *authors = find_idle_authors(job, resolution);
+    ug_location *lines = UG_NEW(job->arena, ug_location, ug_graph_size(graph));
+    for (ug_ref ref = ug_graph_size(graph) - 1; ref; ref--) {
+        const ug_origin *origin = ug_origin_of(graph, ref);
+        if (!origin->owner)
+            continue;
+        uint32_t author = authors[ref];
+        bool idle =
+            author && origin->owner != author &&
+            (origin->owner >= UG_OWNER_TERM || is_off(job, resolution, author - UG_OWNER_TERM));
+        if (!idle || !lines[ref].line)
+            lines[ref] = origin->where;
+        const ug_node *node = ug_node_of(graph, ref);
+        for (uint32_t i = 0; i < node->count; i++)
+            lines[node->operands[i]] = lines[ref];
+    }
+    return lines;
+}
+
+static ug_ref fold_on_its_line(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
+    rewrite->to->origin.where = ((const ug_location *)rewrite->context)[ref];
+    return ug_rewrite_fold(rewrite, ref, node);
+}
+
 static ug_ref skip_mark(const ug_rewrite *rewrite, const ug_node *node) {
     (void)rewrite;
     return node->op == UG_OP_GAMEPLAY ? node->operands[0] : 0;
@@ -50,7 +109,8 @@ ug_variant_graph ug_isolate_variant(const ug_job *job, const ug_resolution *reso
     ug_rewrite rewrite = {.from = resolution->graph,
                           .to = ug_graph_create(job->arena, ug_graph_size(resolution->graph)),
                           .forward = skip_mark,
-                          .make = ug_rewrite_fold};
+                          .make = fold_on_its_line,
+                          .context = assign_lines(job, resolution)};
     ug_rewrite_begin(&rewrite);
     ug_variant_graph variant = {.graph = rewrite.to};
     for (uint32_t i = 0; i < UG_OUTPUT_COUNT; i++)

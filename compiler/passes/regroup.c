@@ -30,6 +30,7 @@ typedef struct part {
     ug_ref value;
     bool inverted;  /* Subtracted, or divided by. */
     bool exclusive; /* Nothing else reads it. */
+    ug_ref joiner;  /* The old node that joined it to the rest, which pays for doing so. Or 0. */
 } part;
 
 typedef struct parts {
@@ -179,7 +180,7 @@ static void absorb_free(regrouper *r, family kind, parts *all) {
         form.factor = apply(r, UG_OP_MUL, form.factor, factor);
         form.offset = apply(r, UG_OP_MUL, form.offset, factor);
         form.offset = kind == SUM ? apply(r, UG_OP_ADD, form.offset, all->free) : form.offset;
-        *next = (part){make_affine(r, form), false, true};
+        *next = (part){make_affine(r, form), false, true, next->joiner};
         all->free = ug_float(r->to, kind == PRODUCT);
         return;
     }
@@ -199,13 +200,14 @@ static ug_ref combine(const regrouper *r, family kind, ug_ref total, part next) 
 }
 
 /* It goes no deeper than MOST_PARTS. */
-static void gather(regrouper *r, family kind, const ug_node *node, bool inverted, parts *all) {
+static void gather(regrouper *r, family kind, ug_ref ref, bool inverted, parts *all) {
+    const ug_node *node = ug_node_of(r->from, ref);
     for (uint32_t i = 0; i < 2; i++) {
         ug_ref operand = node->operands[i];
         bool flips = i == 1 && (node->op == UG_OP_SUB || node->op == UG_OP_DIV);
-        part next = {ug_copy_of(r->from, operand), inverted != flips, r->uses[operand] == 1};
+        part next = {ug_copy_of(r->from, operand), inverted != flips, r->uses[operand] == 1, ref};
         if (r->plans[operand].absorbed)
-            gather(r, kind, ug_node_of(r->from, operand), next.inverted, all);
+            gather(r, kind, operand, next.inverted, all);
         else if (is_free(r, next.value))
             all->free = combine(r, kind, all->free, next);
         else
@@ -231,8 +233,8 @@ static void sort_parts(regrouper *r, family kind, part *items, uint32_t count) {
     }
 }
 
-static ug_ref regroup_tree(regrouper *r, const ug_node *root) {
-    family kind = family_of(root);
+static ug_ref regroup_tree(regrouper *r, ug_ref root) {
+    family kind = family_of(ug_node_of(r->from, root));
     parts all = {.free = ug_float(r->to, kind == PRODUCT)};
     gather(r, kind, root, false, &all);
     absorb_free(r, kind, &all);
@@ -247,8 +249,11 @@ static ug_ref regroup_tree(regrouper *r, const ug_node *root) {
     if (first == 0 && all.count > 1 && !all.items[1].inverted && is_free(r, all.items[0].value))
         first = 1;
     ug_ref total = first < all.count ? all.items[first].value : ug_float(r->to, kind == PRODUCT);
-    for (uint32_t i = 0; i < all.count; i++)
+    for (uint32_t i = 0; i < all.count; i++) {
+        r->to->origin = *ug_origin_of(r->from, all.items[i].joiner ? all.items[i].joiner : root);
+        r->to->origin.name = NULL;
         total = i == first ? total : combine(r, kind, total, all.items[i]);
+    }
     return total;
 }
 
@@ -257,7 +262,7 @@ static ug_ref regroup_node(const ug_rewrite *rewrite, ug_ref ref, ug_node node) 
     const plan *own = &r->plans[ref];
     ug_ref result = 0;
     if (own->parts && !own->absorbed) {
-        result = regroup_tree(r, ug_node_of(r->from, ref));
+        result = regroup_tree(r, ref);
     } else if (node.op == UG_OP_MIX && !own->frozen && !own->exact &&
                is_free(r, node.operands[0]) && is_free(r, node.operands[1]) &&
                !is_free(r, node.operands[2])) {

@@ -2,6 +2,7 @@
 
 #include "compiler/pack/json.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 static void add_term(cJSON *list, const ug_term_cost *term) {
     cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
@@ -9,6 +10,14 @@ static void add_term(cJSON *list, const ug_term_cost *term) {
     ug_json_add(object, "form", *term->form ? cJSON_CreateString(term->form) : cJSON_CreateNull());
     ug_json_number(object, "instructions", term->instructions);
     ug_json_number(object, "vertex_instructions", term->vertex_instructions);
+}
+
+static void add_line(ug_arena *arena, cJSON *list, const ug_line_cost *line) {
+    cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
+    ug_json_string(object, "file", ug_valid_text(arena, line->where.source->path));
+    ug_json_number(object, "line", line->where.line);
+    ug_json_number(object, "instructions", line->instructions);
+    ug_json_number(object, "vertex_instructions", line->vertex_instructions);
 }
 
 static void add_options(cJSON *object, const char *key, const ug_compiled *material,
@@ -26,7 +35,7 @@ static void add_gpu(cJSON *gpus, const ug_gpu_cost *cost) {
             ug_json_number(object, ug_gpu_metric_names[metric], cost->counts[metric]);
 }
 
-static void add_variant(cJSON *list, const ug_compiled *material,
+static void add_variant(ug_arena *arena, cJSON *list, const ug_compiled *material,
                         const ug_compiled_variant *variant) {
     cJSON *object = ug_json_add(list, NULL, cJSON_CreateObject());
     ug_json_string(object, "tier", material->tiers.items[variant->tier].name);
@@ -41,20 +50,24 @@ static void add_variant(cJSON *list, const ug_compiled *material,
     cJSON *terms = ug_json_add(object, "terms", cJSON_CreateArray());
     for (uint32_t i = 0; i < variant->terms.count; i++)
         add_term(terms, &variant->terms.items[i]);
+    cJSON *lines = ug_json_add(object, "lines", cJSON_CreateArray());
+    for (uint32_t i = 0; i < variant->lines.count; i++)
+        add_line(arena, lines, &variant->lines.items[i]);
 }
 
 static void add_material(ug_arena *arena, cJSON *root, const ug_compiled *material) {
-    (void)arena;
     ug_json_string(root, "name", material->name);
     ug_json_string(root, "class", material->class_name);
     ug_json_string(root, "domain", ug_domain_names[material->domain]);
-    ug_json_string(root, "file", material->where.source ? material->where.source->path : "");
+    ug_json_string(root, "file",
+                   material->where.source ? ug_valid_text(arena, material->where.source->path)
+                                          : "");
     ug_json_number(root, "line", material->where.line);
     add_options(root, "options", material, UINT32_MAX);
     ug_json_tiers(root, material);
     cJSON *variants = ug_json_add(root, "variants", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->variants.count; i++)
-        add_variant(variants, material, &material->variants.items[i]);
+        add_variant(arena, variants, material, &material->variants.items[i]);
 }
 
 const char *ug_costs_json(ug_arena *arena, const ug_compiled *material) {

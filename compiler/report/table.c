@@ -1,5 +1,7 @@
 #include "compiler/report/table.h"
 
+#include "compiler/support/text.h"
+
 enum { GUTTER = 2 };
 
 /* The main blocks of characters that do not take one cell: marks that combine, and those that
@@ -40,7 +42,7 @@ const char *ug_printable(ug_arena *arena, const char *text) {
     for (char *at = copy; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7f)
             *at = '?';
-    return copy;
+    return ug_plain_text(arena, copy);
 }
 
 void ug_table_text(ug_table *table, const char *text) {
@@ -57,7 +59,8 @@ static void print_row(const ug_table *table, const char *const *cells,
     uint32_t owed = 0;
     for (uint32_t i = 0; i < table->column_count; i++) {
         uint32_t padding = column_widths[i] - text_width(cells[i]);
-        bool is_text = i < table->text_columns;
+        bool is_text =
+            i < table->text_columns || (table->ends_in_text && i + 1 == table->column_count);
         owed += is_text ? 0 : padding;
         if (*cells[i]) {
             ug_buffer_print(out, "%*s%s", (int)owed, "", cells[i]);

@@ -10,6 +10,7 @@ typedef struct ug_table {
     ug_arena *arena;
     uint32_t column_count;
     uint32_t text_columns; /* These come first and align left. The rest align right. */
+    bool ends_in_text;     /* Then the last column aligns left too. */
     ug_strings cells;
 } ug_table;
 
@@ -18,7 +19,7 @@ void ug_table_text(ug_table *table, const char *text);
 void ug_table_number(ug_table *table, uint32_t number);
 void ug_table_print(const ug_table *table, ug_buffer *out);
 
-/* A copy that is safe for a terminal: control characters become question marks. */
+/* A copy that is safe for a terminal: ug_plain_text, with question marks for ASCII's controls. */
 const char *ug_printable(ug_arena *arena, const char *text);
 
 #endif

@@ -1,0 +1,163 @@
+#include "compiler/analysis/blame.h"
+
+#include <string.h>
+
+#include "compiler/analysis/budget.h"
+#include "compiler/analysis/remedy.h"
+#include "compiler/driver/programs.h"
+#include "compiler/support/names.h"
+
+enum { MOST_BLAMED = 3 };
+
+typedef struct blame {
+    const ug_unit *unit;
+    const ug_compiled *material;
+    ug_findings *findings;
+    ug_remedy remedies[UG_MOST_TIERS]; /* By the unit's tiers. */
+} blame;
+
+static uint32_t share_of(const ug_term_cost *row, bool of_vertices) {
+    return of_vertices ? row->vertex_instructions : row->instructions;
+}
+
+static void name_costliest_terms(const blame *b, const ug_compiled_variant *variant,
+                                 bool of_vertices) {
+    const ug_shading *shading =
+        b->unit ? ug_find_shading(b->material->source, variant->options) : NULL;
+    bool *named = UG_NEW(b->findings->arena, bool, variant->terms.count);
+    for (int place = 0; place < MOST_BLAMED; place++) {
+        uint32_t most = 0;
+        uint32_t index = 0;
+        for (uint32_t i = 0; i < variant->terms.count; i++) {
+            const ug_term_cost *row = &variant->terms.items[i];
+            if (*row->form && !named[i] && share_of(row, of_vertices) > most) {
+                most = share_of(row, of_vertices);
+                index = i;
+            }
+        }
+        if (!most)
+            return;
+        named[index] = true;
+        ug_add_note(b->findings, shading ? shading->terms.items[index].where : b->material->where,
+                    "term '%s' (%s) takes %u %sinstruction%s", variant->terms.items[index].name,
+                    variant->terms.items[index].form, most, of_vertices ? "vertex " : "",
+                    most == 1 ? "" : "s");
+    }
+}
+
+/* ---- The remedy, in Lua --------------------------------------------------------------------- */
+
+static void print_string(ug_buffer *lua, const char *text) {
+    ug_buffer_print(lua, "\"");
+    for (; *text; text++)
+        ug_buffer_print(lua, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+    ug_buffer_print(lua, "\"");
+}
+
+static void print_key(ug_buffer *lua, const char *key) {
+    static const char *const keywords[] = {
+        "and",      "break",  "do",   "else", "elseif", "end",   "false", "for",
+        "function", "goto",   "if",   "in",   "local",  "nil",   "not",   "or",
+        "repeat",   "return", "then", "true", "until",  "while", NULL};
+    static const char word[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    if (!key[strspn(key, word)] && *key > '9' && ug_name_index(keywords, key) < 0) {
+        ug_buffer_print(lua, "%s", key);
+        return;
+    }
+    ug_buffer_print(lua, "[");
+    print_string(lua, key);
+    ug_buffer_print(lua, "]");
+}
+
+static const char *pinned_form(const blame *b, const ug_term *term, uint32_t tier) {
+    const ug_remedy *remedy = &b->remedies[tier];
+    for (uint32_t i = 0; i < remedy->changes.count; i++)
+        if (ug_same_call(remedy->changes.items[i].term, term))
+            return remedy->changes.items[i].form;
+    return term->pins[tier] == UG_UNPINNED ? NULL : term->forms.items[term->pins[tier]];
+}
+
+/* The whole key, with the pins that the term has and those that other tiers need, so that it can
+ * replace the one in the source. */
+static const char *spell_forms(const blame *b, const ug_term *term) {
+    ug_buffer lua = {.arena = b->findings->arena};
+    for (uint32_t tier = 0; tier < b->unit->tiers.count; tier++) {
+        const char *form = pinned_form(b, term, tier);
+        if (!form)
+            continue;
+        ug_buffer_print(&lua, "%s", lua.size ? ", " : "form = { ");
+        print_key(&lua, b->unit->tiers.items[tier]);
+        ug_buffer_print(&lua, " = ");
+        print_string(&lua, form);
+    }
+    ug_buffer_print(&lua, " }");
+    return lua.data;
+}
+
+static uint32_t place_in_unit(const blame *b, uint32_t tier) {
+    return (uint32_t)ug_strings_find(&b->unit->tiers, b->material->tiers.items[tier].name);
+}
+
+/* Of the metrics that are over now. */
+static const char *list_counts(const blame *b, uint32_t tier, const ug_cost *cost) {
+    ug_buffer list = {.arena = b->findings->arena};
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+        if (ug_is_over(b->material, tier, metric) && ug_cost_get(cost, metric) != UG_UNLIMITED)
+            ug_buffer_print(&list, "%s%u %s", list.size ? ", " : "", ug_cost_get(cost, metric),
+                            ug_metric_names[metric]);
+    return list.data;
+}
+
+static void suggest(const blame *b, uint32_t tier) {
+    const ug_remedy *remedy = &b->remedies[place_in_unit(b, tier)];
+    const char *counts = list_counts(b, tier, &remedy->cost);
+    const ug_location where = b->material->where;
+    if (remedy->fits)
+        ug_add_note(b->findings, where,
+                    "tier '%s' would fit, at %s, with %s:", b->material->tiers.items[tier].name,
+                    counts, remedy->changes.count == 1 ? "this change" : "these changes");
+    else
+        ug_add_note(b->findings, where, "found no fair change of forms that fits%s%s",
+                    counts ? "; the least was " : "", counts ? counts : "");
+    for (uint32_t i = 0; i < remedy->changes.count; i++) {
+        const ug_term *term = remedy->changes.items[i].term;
+        ug_add_note(b->findings, term->where, "in '%s', write %s", term->name,
+                    spell_forms(b, term));
+    }
+}
+
+/* ---- The findings --------------------------------------------------------------------------- */
+
+static bool is_broken(const ug_compiled *material, uint32_t tier) {
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+        if (ug_is_over(material, tier, metric))
+            return true;
+    return false;
+}
+
+static void blame_tier(const blame *b, uint32_t tier) {
+    const ug_compiled *material = b->material;
+    const ug_finding about = {"budget", UG_ERROR, true, material->name,
+                              .tier = material->tiers.items[tier].name};
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++) {
+        if (!ug_is_over(material, tier, metric))
+            continue;
+        ug_add_finding(b->findings, about, ug_budget_location(material), "%s",
+                       ug_describe_excess(b->findings->arena, material, tier, metric));
+        name_costliest_terms(b, ug_costliest_variant(material, tier, metric),
+                             strcmp(ug_metric_names[metric], "vertex_instructions") == 0);
+    }
+    if (b->unit)
+        suggest(b, tier);
+}
+
+void ug_blame_budget(const ug_unit *unit, const ug_compiled *material, ug_findings *findings) {
+    blame b = {unit, material, .findings = findings};
+    for (uint32_t tier = 0; unit && tier < material->tiers.count; tier++)
+        if (is_broken(material, tier))
+            b.remedies[place_in_unit(&b, tier)] =
+                ug_find_remedy(findings->arena, unit, material->source, place_in_unit(&b, tier));
+    for (uint32_t tier = 0; tier < material->tiers.count; tier++)
+        if (is_broken(material, tier))
+            blame_tier(&b, tier);
+}

@@ -1,0 +1,31 @@
+#include "compiler/driver/lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int ug_compare_locations(ug_location a, ug_location b) {
+    int order = a.source == b.source ? 0 : strcmp(a.source->path, b.source->path);
+    return order ? order : (a.line > b.line) - (a.line < b.line);
+}
+
+static int compare_rows(const void *left, const void *right) {
+    return ug_compare_locations(((const ug_line_cost *)left)->where,
+                                ((const ug_line_cost *)right)->where);
+}
+
+ug_line_costs ug_sum_lines(ug_arena *arena, ug_line_costs rows) {
+    if (!rows.count)
+        return (ug_line_costs){0};
+    qsort(rows.items, rows.count, sizeof *rows.items, compare_rows);
+    uint32_t last = 0;
+    for (uint32_t i = 1; i < rows.count; i++) {
+        if (compare_rows(&rows.items[last], &rows.items[i])) {
+            rows.items[++last] = rows.items[i];
+        } else {
+            rows.items[last].instructions += rows.items[i].instructions;
+            rows.items[last].vertex_instructions += rows.items[i].vertex_instructions;
+        }
+    }
+    uint32_t count = last + 1;
+    return (ug_line_costs){ug_copy(arena, rows.items, count * sizeof *rows.items), count, count};
+}

@@ -1,0 +1,131 @@
+#include "compiler/report/explanation.h"
+
+#include <string.h>
+
+#include "compiler/driver/lines.h"
+#include "compiler/report/table.h"
+#include "compiler/support/names.h"
+
+enum { LONGEST_LINE = 200 };
+
+static ug_table start_differences(ug_arena *arena, const char *heading) {
+    ug_table table = {.arena = arena, .column_count = UG_METRIC_COUNT + 1, .text_columns = 1};
+    ug_table_text(&table, heading);
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+        ug_table_text(&table, ug_metric_names[metric]);
+    return table;
+}
+
+static void add_difference(ug_table *table, const char *label, const ug_cost *before,
+                           const ug_cost *after) {
+    ug_table_text(table, label);
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++) {
+        long long change = (long long)ug_cost_get(after, metric) - ug_cost_get(before, metric);
+        ug_table_text(table, change ? ug_format_string(table->arena, "%+lld", change) : "0");
+    }
+}
+
+static void print_paragraph(const ug_table *table, ug_buffer *out) {
+    if (table->cells.count == table->column_count)
+        return;
+    ug_buffer_print(out, "\n");
+    ug_table_print(table, out);
+}
+
+void ug_print_savings(const ug_compiled_variant *variant, const ug_savings *savings,
+                      ug_buffer *out) {
+    ug_table table = start_differences(out->arena, "with");
+    for (uint32_t i = 0; i < savings->count; i++) {
+        const ug_saving *saving = &savings->items[i];
+        add_difference(&table,
+                       ug_format_string(out->arena, "%s = %s%s", saving->term, saving->form,
+                                        saving->every_tier ? " (all tiers)" : ""),
+                       &variant->cost, &saving->cost);
+    }
+    print_paragraph(&table, out);
+}
+
+void ug_print_option_costs(const ug_compiled *material, const ug_compiled_variant *variant,
+                           ug_buffer *out) {
+    ug_table table = start_differences(out->arena, "option");
+    for (uint32_t i = 0; i < material->options.count; i++) {
+        const ug_selection without = {variant->pass, variant->options & ~(1U << i), false};
+        const ug_selection with = {variant->pass, variant->options | 1U << i, false};
+        const ug_compiled_variant *off = ug_selected_variant(material, variant->tier, &without);
+        const ug_compiled_variant *on = ug_selected_variant(material, variant->tier, &with);
+        if (off && on)
+            add_difference(&table, material->options.items[i], &off->cost, &on->cost);
+    }
+    print_paragraph(&table, out);
+}
+
+/* ---- The listing ---------------------------------------------------------------------------- */
+
+static void add_counts(ug_table *table, uint32_t instructions, uint32_t vertex_instructions) {
+    ug_table_text(table,
+                  instructions || vertex_instructions
+                      ? ug_format_string(table->arena, "%u/%u", instructions, vertex_instructions)
+                      : ".");
+}
+
+/* Lines are asked for in order, so the search for each starts at the last. */
+typedef struct reader {
+    ug_location where;
+    const char *text;
+} reader;
+
+static const char *read_line(ug_arena *arena, reader *at, ug_location where) {
+    if (at->where.source != where.source || !at->where.line)
+        *at = (reader){{where.source, 1}, where.source->text};
+    const char *text =
+        where.line ? ug_source_line(&(ug_source){.text = at->text}, where.line - at->where.line + 1)
+                   : NULL;
+    if (!text)
+        return "";
+    *at = (reader){where, text};
+    size_t length = strcspn(text, "\r\n");
+    if (length > LONGEST_LINE)
+        length = LONGEST_LINE;
+    char *line = ug_copy(arena, text, length);
+    for (char *tab = strchr(line, '\t'); tab; tab = strchr(tab, '\t'))
+        *tab = ' ';
+    return line;
+}
+
+void ug_print_listing(const ug_compiled *material, const ug_compiled_variant *const *variants,
+                      uint32_t count, ug_buffer *out) {
+    ug_arena *arena = out->arena;
+    ug_line_costs lines = {0};
+    ug_table table = {
+        .arena = arena, .column_count = count + 2, .text_columns = 1, .ends_in_text = true};
+    ug_table_text(&table, "line");
+    for (uint32_t i = 0; i < count; i++) {
+        ug_table_text(&table, material->tiers.items[variants[i]->tier].name);
+        for (uint32_t row = 0; row < variants[i]->lines.count; row++)
+            UG_PUSH(arena, &lines, variants[i]->lines.items[row]);
+    }
+    ug_table_text(&table, "(instructions/vertex_instructions)");
+    lines = ug_sum_lines(arena, lines);
+    if (!lines.count)
+        return;
+
+    uint32_t *next = UG_NEW(arena, uint32_t, count);
+    reader at = {0};
+    for (uint32_t row = 0; row < lines.count; row++) {
+        ug_location where = lines.items[row].where;
+        ug_table_text(&table, ug_format_string(arena, "%s:%u", where.source->path, where.line));
+        for (uint32_t i = 0; i < count; i++) {
+            const ug_line_costs *own = &variants[i]->lines;
+            ug_line_cost cost = {0};
+            if (next[i] < own->count && !ug_compare_locations(own->items[next[i]].where, where))
+                cost = own->items[next[i]++];
+            add_counts(&table, cost.instructions, cost.vertex_instructions);
+        }
+        ug_table_text(&table, read_line(arena, &at, where));
+    }
+    ug_table_text(&table, "total");
+    for (uint32_t i = 0; i < count; i++)
+        add_counts(&table, variants[i]->cost.instructions, variants[i]->cost.vertex_instructions);
+    ug_table_text(&table, "");
+    print_paragraph(&table, out);
+}
