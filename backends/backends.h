@@ -56,6 +56,9 @@ ug_backend_result ug_validate_hlsl(const char *vertex, const char *fragment);
 
 /* ---- Counting ------------------------------------------------------------------------------- */
 
+/* Raise it whenever a module's counts may change. Baselines record it. */
+enum { UG_COUNTER_VERSION = 1 };
+
 typedef struct ug_counts {
     uint32_t slots;      /* Vector instruction slots, as FXC would count them. */
     uint32_t scalar_ops; /* Per-lane operations, interpolation included, as on an AMD chip. */

@@ -1,15 +1,24 @@
+#include <stdio.h>
+#include <string.h>
+
 #include "compiler/analysis/blame.h"
 #include "compiler/analysis/budget.h"
-#include "compiler/analysis/findings.h"
 #include "compiler/analysis/gpu_budget.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
+#include "compiler/driver/inputs.h"
+#include "compiler/report/references.h"
+#include "compiler/report/verdict.h"
+#include "compiler/support/files.h"
+#include "compiler/support/names.h"
 
 typedef struct gate {
     const ug_flag_value *flags;
     ug_compile_options options;
-    ug_findings findings;
+    ug_baseline baseline;
+    ug_references references;
+    ug_verdict verdict;
     uint32_t limited, unlimited;
 } gate;
 
@@ -18,6 +27,9 @@ static void check_material(const gate *state, ug_batch_file *file, const ug_comp
     ug_findings *findings = file->product;
     ug_blame_budget(file->result.unit, material, findings);
     ug_check_gpu_budgets(material, state->options.gpus, findings);
+    if (state->references.folder)
+        file->failed |=
+            !ug_check_references(&state->references, file->result.unit, material, findings);
 }
 
 static void check_file(void *context, ug_batch_file *file) {
@@ -30,51 +42,139 @@ static void check_file(void *context, ug_batch_file *file) {
 
 static void collect_file(void *context, ug_batch_file *file) {
     gate *state = context;
-    ug_add_diagnostics(&state->findings, (ug_finding){.rule = "compile"},
-                       &file->result.diagnostics);
-    if (file->product)
-        ug_findings_merge(&state->findings, file->product);
-    for (uint32_t i = 0; i < file->result.materials.count; i++)
-        ++*(ug_has_budget(&file->result.materials.items[i]) ? &state->limited : &state->unlimited);
+    ug_findings *findings = &state->verdict.findings;
+    ug_add_diagnostics(findings, (ug_finding){.rule = "compile"}, &file->result.diagnostics);
+    if (!file->product)
+        return;
+    ug_findings_merge(findings, file->product);
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        const ug_compiled *material = &file->result.materials.items[i];
+        UG_PUSH(findings->arena, &state->verdict.materials,
+                ug_copy_string(findings->arena, material->name));
+        ++*(ug_has_budget(material) ? &state->limited : &state->unlimited);
+    }
+    if (state->baseline.path && !file->failed)
+        ug_add_to_baseline(&state->baseline, file->path, &file->result.materials);
 }
 
-static void print_findings(const ug_findings *findings) {
-    ug_diagnostics all = {.arena = findings->arena};
-    for (uint32_t i = 0; i < findings->list.count; i++) {
-        const ug_finding *finding = &findings->list.items[i];
-        UG_PUSH(all.arena, &all.list, ug_diagnostic_of(finding));
-        for (uint32_t note = 0; note < finding->notes.count; note++)
-            UG_PUSH(all.arena, &all.list, finding->notes.items[note]);
+/* Quoted for a POSIX shell. */
+static void add_word(ug_buffer *command, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./,:+";
+    const char *quote = word[strspn(word, plain)] ? "'" : "";
+    ug_buffer_print(command, " %s%s", quote, *word == '-' ? "./" : "");
+    for (; *word; word++)
+        ug_buffer_print(command, "%s%c", *word == '\'' ? "'\\'" : "", *word);
+    ug_buffer_print(command, "%s", quote);
+}
+
+/* This call, as one that updates what `stored` names. */
+static const char *update_command(ug_arena *arena, const ug_arguments *arguments, ug_flag stored) {
+    const ug_flag repeated[] = {UG_FLAG_TIER, UG_FLAG_PROJECT, UG_FLAG_OPTIMIZE, UG_FLAG_PRESHADER,
+                                stored};
+    ug_buffer command = {.arena = arena};
+    ug_buffer_print(&command, "underglow check");
+    for (uint32_t i = 0; i < arguments->paths.count; i++)
+        add_word(&command, arguments->paths.items[i]);
+    for (size_t i = 0; i < UG_COUNT(repeated); i++) {
+        const ug_flag_value *value = &arguments->flags[repeated[i]];
+        if (value->given && !value->list.count)
+            ug_buffer_print(&command, " %s", ug_flags[repeated[i]].name);
+        for (uint32_t item = 0; item < value->list.count; item++) {
+            ug_buffer_print(&command, " %s", ug_flags[repeated[i]].name);
+            add_word(&command, value->list.items[item]);
+        }
     }
-    ug_print_diagnostics(&all);
+    ug_buffer_print(&command, " --update");
+    return command.data;
+}
+
+static const char *read_call(ug_arena *arena, const ug_arguments *arguments, gate *state) {
+    const ug_flag_value *flags = arguments->flags;
+    const char *baseline = flags[UG_FLAG_BASELINE].text;
+    const char *tolerance = flags[UG_FLAG_TOLERANCE].text;
+    state->baseline = (ug_baseline){arena,
+                                    baseline,
+                                    update_command(arena, arguments, UG_FLAG_BASELINE),
+                                    state->options.unoptimized,
+                                    state->options.preshader,
+                                    .tiers = state->options.tiers};
+    state->references = (ug_references){flags[UG_FLAG_IMAGES].text,
+                                        update_command(arena, arguments, UG_FLAG_IMAGES),
+                                        flags[UG_FLAG_UPDATE].given, &state->options};
+    if (flags[UG_FLAG_UPDATE].given && !baseline && !state->references.folder)
+        return "--update needs --baseline or --images";
+    if (baseline && (ug_path_has_extension(baseline, ".lua") || ug_is_pack_path(baseline)))
+        return "--baseline takes a text file of its own, not a source or a pack";
+    if (tolerance && !baseline)
+        return "--tolerance needs --baseline";
+    if (tolerance && !ug_parse_tolerance(tolerance, &state->baseline.tolerance))
+        return ug_format_string(
+            arena, "--tolerance takes a count or a percentage, such as 2 or 1.5%%, not '%s'",
+            tolerance);
+    return NULL;
+}
+
+static const char *summarize(ug_arena *arena, const gate *state) {
+    const ug_findings *findings = &state->verdict.findings;
+    uint32_t failures = 0;
+    for (uint32_t i = 0; i < findings->list.count; i++)
+        failures += findings->list.items[i].fails;
+    if (!state->verdict.passed)
+        return ug_format_string(arena, "%s checked, %s",
+                                ug_counted(arena, state->verdict.materials.count, "material"),
+                                ug_counted(arena, failures, "failure"));
+    ug_buffer summary = {.arena = arena};
+    ug_buffer_print(&summary, "%s within budget", ug_counted(arena, state->limited, "material"));
+    if (state->unlimited)
+        ug_buffer_print(&summary, ", %u without a budget", state->unlimited);
+    return summary.data;
+}
+
+static void print_verdict(ug_arena *arena, const ug_verdict *verdict, const char *format) {
+    /* In the order of the flag's choices. */
+    static ug_verdict_printer *const printers[] = {
+        ug_print_verdict_text,  ug_print_verdict_json,  ug_print_verdict_markdown,
+        ug_print_verdict_junit, ug_print_verdict_sarif, ug_print_verdict_github};
+    ug_verdict_printer *print =
+        printers[format ? ug_name_index(ug_flags[UG_FLAG_CHECK_FORMAT].choices, format) : 0];
+    ug_buffer log = {.arena = arena};
+    ug_buffer out = {.arena = arena};
+    if (print != ug_print_verdict_github) /* GitHub reads commands from both streams. */
+        ug_print_findings(verdict->findings.list.items, verdict->findings.list.count, &log);
+    print(verdict, &out);
+    (void)fputs(ug_buffer_text(&log), stderr);
+    ug_print(ug_buffer_text(&out));
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
     options.count_only = true;
-    gate state = {arguments->flags, options, .findings.arena = arena};
+    gate state = {arguments->flags, options, .verdict = {UG_VERSION, .findings.arena = arena}};
+    const char *problem = read_call(arena, arguments, &state);
+    if (problem)
+        return ug_wrong_call(arena, &ug_check_command, problem);
     const ug_batch batch = {options, check_file, collect_file, NULL, &state};
     bool fine = ug_run_batch(&batch, &arguments->paths);
-    print_findings(&state.findings);
+    ug_verdict *verdict = &state.verdict;
+    bool update = state.flags[UG_FLAG_UPDATE].given;
+    if (state.baseline.path && (fine || !update))
+        fine &= ug_settle_baseline(&state.baseline, update, &verdict->changes, &verdict->findings);
+    verdict->passed = fine && !ug_any_fails(&verdict->findings);
+    verdict->summary = summarize(arena, &state);
+    print_verdict(arena, verdict, state.flags[UG_FLAG_CHECK_FORMAT].text);
     if (!fine)
         return UG_FAILED;
-    if (ug_any_fails(&state.findings))
-        return UG_GATE_FAILED;
-    ug_buffer summary = {.arena = arena};
-    ug_buffer_print(&summary, "%s within budget", ug_counted(arena, state.limited, "material"));
-    if (state.unlimited)
-        ug_buffer_print(&summary, ", %u without a budget", state.unlimited);
-    ug_buffer_print(&summary, "\n");
-    ug_print(summary.data);
-    return UG_FINE;
+    return verdict->passed ? UG_FINE : UG_GATE_FAILED;
 }
 
 const ug_command ug_check_command = {
     .name = "check",
     .usage = "PATH...",
     .summary = "fail if a tier is over its budget",
-    .description = "Compares each metric of each tier with its budget. Exits with 3 if one is "
-                   "over.\nA PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(GPU),
+    .description = "Compares each tier with its budget, and with a baseline or stored previews.\n"
+                   "Exits with 3 if one fails. A PATH is a .lua file, a pack or a folder.",
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
+             UG_FLAG(TOLERANCE) | UG_FLAG(IMAGES) | UG_FLAG(UPDATE) | UG_FLAG(CHECK_FORMAT),
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

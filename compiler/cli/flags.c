@@ -4,6 +4,8 @@
 #include "compiler/support/names.h"
 
 static const char *const stats_formats[] = {"text", "json", NULL};
+static const char *const check_formats[] = {"text",  "json",   "markdown", "junit",
+                                            "sarif", "github", NULL};
 static const char *const levels[] = {"0", "1", NULL};
 
 const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
@@ -31,6 +33,15 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_GPU] = {"--gpu", 0, UG_LIST, "GPU,...",
                      "real counts from an AMD chip, such as vangogh, or from 'installed'", NULL},
     [UG_FLAG_STATS_FORMAT] = {"--format", 0, UG_VALUE, "FORMAT", "how to print", stats_formats},
+    [UG_FLAG_BASELINE] = {"--baseline", 0, UG_VALUE, "FILE",
+                          "fail if a cost is above the one recorded there", NULL},
+    [UG_FLAG_TOLERANCE] = {"--tolerance", 0, UG_VALUE, "N[%]",
+                           "how far a cost may move from the baseline (default: 0)", NULL},
+    [UG_FLAG_IMAGES] = {"--images", 0, UG_VALUE, "DIR",
+                        "fail if a preview differs from the one stored there", NULL},
+    [UG_FLAG_UPDATE] = {"--update", 0, UG_SWITCH, NULL, "record the baseline and the previews anew",
+                        NULL},
+    [UG_FLAG_CHECK_FORMAT] = {"--format", 0, UG_VALUE, "FORMAT", "how to print", check_formats},
     [UG_FLAG_IR] = {"--ir", 0, UG_SWITCH, NULL, "print the intermediate representation", NULL},
     [UG_FLAG_CODE] = {"--code", 0, UG_VALUE, "TARGET", "print the code",
                       ug_target_names + UG_TARGET_GLSL},

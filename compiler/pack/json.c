@@ -4,8 +4,8 @@
 
 typedef struct document {
     ug_arena *arena;
-    ug_json_filler *fill;
-    const ug_compiled *material;
+    void (*fill)(ug_arena *arena, cJSON *root, const void *context);
+    const void *context;
     bool indented;
     cJSON *root;
     char *text;
@@ -15,21 +15,37 @@ typedef struct document {
 static void write_document(void *context) {
     document *json = context;
     json->root = cJSON_CreateObject();
-    json->fill(json->arena, json->root, json->material);
+    json->fill(json->arena, json->root, json->context);
     json->text = json->indented ? cJSON_Print(json->root) : cJSON_PrintUnformatted(json->root);
     if (json->text)
         json->copy = ug_format_string(json->arena, "%s%s", json->text, json->indented ? "\n" : "");
 }
 
-const char *ug_json_text(ug_arena *arena, ug_json_filler *fill, const ug_compiled *material,
-                         bool indented) {
-    document json = {.arena = arena, .fill = fill, .material = material, .indented = indented};
+const char *ug_json_document(ug_arena *arena,
+                             void (*fill)(ug_arena *arena, cJSON *root, const void *context),
+                             const void *context, bool indented) {
+    document json = {.arena = arena, .fill = fill, .context = context, .indented = indented};
     ug_guard(write_document, &json);
     cJSON_Delete(json.root);
     cJSON_free(json.text);
     if (!json.copy)
         ug_out_of_memory();
     return json.copy;
+}
+
+typedef struct about_material {
+    ug_json_filler *fill;
+    const ug_compiled *material;
+} about_material;
+
+static void fill_material(ug_arena *arena, cJSON *root, const void *context) {
+    const about_material *about = context;
+    about->fill(arena, root, about->material);
+}
+
+const char *ug_json_text(ug_arena *arena, ug_json_filler *fill, const ug_compiled *material,
+                         bool indented) {
+    return ug_json_document(arena, fill_material, &(about_material){fill, material}, indented);
 }
 
 cJSON *ug_json_add(cJSON *parent, const char *key, cJSON *item) {

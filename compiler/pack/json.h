@@ -12,6 +12,11 @@ typedef void ug_json_filler(ug_arena *arena, cJSON *root, const ug_compiled *mat
 const char *ug_json_text(ug_arena *arena, ug_json_filler *fill, const ug_compiled *material,
                          bool indented);
 
+/* The same, about anything. */
+const char *ug_json_document(ug_arena *arena,
+                             void (*fill)(ug_arena *arena, cJSON *root, const void *context),
+                             const void *context, bool indented);
+
 /* Adds a new item to an object, or with no key to an array, and returns it. */
 cJSON *ug_json_add(cJSON *parent, const char *key, cJSON *item);
 void ug_json_string(cJSON *parent, const char *key, const char *string);

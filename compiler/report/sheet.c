@@ -101,3 +101,14 @@ void ug_paint_tile(const ug_sheet *sheet, uint32_t column, uint32_t row, const f
                     pixel_at(sheet, left + x, top + y));
     write_caption(sheet, caption, left, top + size + GAP);
 }
+
+uint8_t *ug_copy_tile(ug_arena *arena, const ug_sheet *sheet, uint32_t column, uint32_t row) {
+    uint32_t size = sheet->tile_size;
+    uint8_t *tile = ug_alloc(arena, (size_t)size * size, 4);
+    for (uint32_t y = 0; y < size; y++)
+        memcpy(tile + (size_t)y * size * 4,
+               pixel_at(sheet, GAP + column * (size + GAP),
+                        GAP + row * (size + CAPTION_HEIGHT + GAP) + y),
+               (size_t)size * 4);
+    return tile;
+}

@@ -25,12 +25,16 @@ static bool is_control(uint32_t code) {
     return code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
 }
 
-static const char *escape(ug_arena *arena, const char *text, bool keep_controls) {
+static bool is_control_but_layout(uint32_t code) {
+    return is_control(code) && code != '\n' && code != '\t';
+}
+
+static const char *escape(ug_arena *arena, const char *text, bool (*escapes)(uint32_t code)) {
     ug_buffer out = {.arena = arena};
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         uint32_t code;
         size_t length = decode(at, &code);
-        if (length && (keep_controls || !is_control(code))) {
+        if (length && !(escapes && escapes(code))) {
             ug_buffer_append(&out, at, length);
             at += length;
         } else {
@@ -41,9 +45,19 @@ static const char *escape(ug_arena *arena, const char *text, bool keep_controls)
 }
 
 const char *ug_valid_text(ug_arena *arena, const char *text) {
-    return escape(arena, text, true);
+    return escape(arena, text, NULL);
 }
 
 const char *ug_plain_text(ug_arena *arena, const char *text) {
-    return escape(arena, text, false);
+    return escape(arena, text, is_control);
+}
+
+const char *ug_plain_lines(ug_arena *arena, const char *text) {
+    return escape(arena, text, is_control_but_layout);
+}
+
+const char *ug_without_dot(const char *path) {
+    while (path[0] == '.' && path[1] == '/' && path[2] && path[2] != '/')
+        path += 2;
+    return path;
 }

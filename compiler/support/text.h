@@ -11,4 +11,10 @@ const char *ug_valid_text(ug_arena *arena, const char *text);
  * terminal obeys. */
 const char *ug_plain_text(ug_arena *arena, const char *text);
 
+/* Likewise, but line feeds and tabs stay. */
+const char *ug_plain_lines(ug_arena *arena, const char *text);
+
+/* The path without a leading "./", as a repository names it. */
+const char *ug_without_dot(const char *path);
+
 #endif

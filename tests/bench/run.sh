@@ -109,6 +109,16 @@ part_fit() {
     goal "share of matc's time" "$ours / $theirs" '<=' 1
 }
 
+part_check() {
+    echo "check beside build, on 1,000 materials"
+    "$here/generate.sh" 1000 thousand
+    checking=$(wall "$runs" './underglow check thousand')
+    building=$(wall "$runs" './underglow build thousand -o out')
+    row check "$checking * 1000" ms
+    row build "$building * 1000" ms
+    goal 'times as fast' "$building / $checking" '>=' 3
+}
+
 part_limits() { "$here/limits.sh" "$underglow"; }
 
 mapfile -t parts < <(sed -n 's/^part_\([a-z]*\)().*/\1/p' "$here/run.sh")

@@ -1,0 +1,166 @@
+#!/usr/bin/env bash
+# What check tells whoever broke the gate: blame, baselines and pictures.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# lit FILE BUDGET TERM...: a material named after its file, with a term a line from line 4 on.
+lit() {
+    printf 'return material {\n name = "%s", budget = %s,\n surface = { base_color = mesh.color.rgb }, lighting = {\n' \
+        "$(basename "$1" .lua)" "$2" >"$1"
+    printf '  %s,\n' "${@:3}" >>"$1"
+    echo '} }' >>"$1"
+}
+
+count() { "$program" stats "$1" --format json | jq ".materials[0].tiers[0].cost.${2:-instructions}"; }
+
+# Puts each suggested key last in the table on its line.
+apply_suggestions() {
+    local file line lua
+    while IFS=$'\t' read -r file line lua; do
+        sed -i "${line}s/ }\(,\?\)\$/, $lua }\1/" "$file"
+    done < <(sed -nE "s/^(.*):([0-9]+): note: in '.*', write (.*)/\1\t\2\t\3/p" "$stderr")
+}
+
+diffuse='light.half_lambert { power = 2 }'
+shine='light.specular { model = "ggx" }'
+rim='light.fresnel { color = "#ff0000", power = 3, gameplay = true }'
+
+test_a_pull_request_fails_and_passes_with_the_suggestion() {
+    lit a.lua nil "$diffuse" "$rim"
+    limit=$(count a.lua)
+    lit a.lua "{ low = $limit, medium = $((limit + 1)), high = 999 }" "$diffuse" "$rim"
+    expect 0 check a.lua
+    sed -i "5a\\  $shine," a.lua
+    expect 3 check a.lua
+    says "tier 'low': .*\($(($(count a.lua) - limit)) over"
+    says "^a.lua:6: note: term 'specular' \(ggx\) takes"
+    same "$(grep ', write ' "$stderr" | cut -d: -f2 | sort -u)" 6
+    apply_suggestions
+    expect 0 check a.lua
+}
+
+test_a_cheaper_form_is_preferred_to_none() {
+    lit a.lua nil "$diffuse" "$shine"
+    lit a.lua "{ low = $(($(count a.lua) - 1)), medium = 999 }" "$diffuse" "$shine"
+    expect 3 check a.lua
+    same "$(grep -c ', write ' "$stderr") $(grep -c '"off"' "$stderr")" '1 0'
+}
+
+test_a_suggestion_holds_under_every_option() {
+    lit a.lua nil "$diffuse"
+    lit a.lua "{ low = $(count a.lua), medium = 999 }" "$diffuse" "option('x') and $shine" \
+        "option('y') and $shine"
+    expect 3 check a.lua
+    apply_suggestions
+    expect 0 check a.lua
+}
+
+test_a_gameplay_term_is_never_given_up() {
+    lit a.lua nil "$rim"
+    lit a.lua "{ low = $(($(count a.lua) - 1)), medium = 999 }" "$rim"
+    expect 3 check a.lua
+    says 'found no fair change'
+}
+
+test_a_regression_inside_the_budget_fails_unless_tolerated() {
+    lit a.lua 999 "$diffuse"
+    before=$(count a.lua)
+    expect 0 check a.lua --baseline base.txt --update
+    expect 0 check a.lua --baseline base.txt
+    lit a.lua 999 "$diffuse" "$shine"
+    expect 3 check a.lua --baseline base.txt
+    prints "^hurt +a +low.color +instructions +$before +$(count a.lua) "
+    says 'run: underglow check a.lua --baseline base.txt --update$'
+    expect 0 check a.lua --baseline base.txt --update
+    sed -i -E "s/\tinstructions=$(count a.lua)\t/\tinstructions=$(($(count a.lua) - 2))\t/" base.txt
+    expect 3 check a.lua --baseline base.txt --tolerance 1
+    expect 0 check a.lua --baseline base.txt --tolerance 2
+    expect 3 check a.lua --baseline base.txt --tolerance 0.5%
+    expect 0 check a.lua --baseline base.txt --tolerance 25%
+    expect 2 check a.lua --baseline base.txt --tolerance some
+}
+
+test_a_new_option_cannot_hide_a_regression() {
+    lit a.lua nil "$diffuse"
+    expect 0 check a.lua --baseline base.txt --update
+    lit a.lua nil "$diffuse" "option('x') and $shine"
+    expect 3 check a.lua --baseline base.txt
+}
+
+test_other_changes_are_listed_and_pass() {
+    lit a.lua nil "$diffuse" "$shine" && lit b.lua nil "$diffuse"
+    expect 0 check . --baseline base.txt --update
+    lit a.lua nil "$diffuse" && lit c.lua nil "$diffuse" && rm b.lua
+    expect 0 check . --baseline base.txt
+    prints '^helped +a ' && prints '^removed +b ' && prints '^added +c '
+    says 'warning: .*--update$'
+}
+
+test_a_subset_leaves_the_other_rows() {
+    mkdir art && lit art/a.lua nil "$diffuse" && lit art/b.lua nil "$diffuse"
+    expect 0 check art/b.lua art/a.lua --baseline ci/base.txt --update
+    tail -n +5 ci/base.txt | grep . | LC_ALL=C sort -c
+    cp ci/base.txt whole.txt
+    cd art
+    expect 0 check a.lua --tier low --baseline ../ci/base.txt --update
+    cmp ../whole.txt ../ci/base.txt
+}
+
+test_a_baseline_saved_on_windows_is_read() {
+    lit a.lua nil "$diffuse"
+    expect 0 check a.lua --baseline base.txt --update
+    sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' base.txt
+    expect 0 check a.lua --baseline base.txt
+    same "$(<"$stderr")" ''
+}
+
+test_an_unusable_baseline_names_the_command_that_mends_it() {
+    lit "it's a.lua" nil "$diffuse"
+    for damage in missing 'malformed:6s/=/ /' 'outdated:2s/$/0/' 'outdated:3s/1/0/' 'malformed:6p'; do
+        [[ $damage == missing ]] || sed -i "${damage#*:}" base.txt
+        expect 1 check "it's a.lua" --baseline base.txt
+        says "the baseline is ${damage%%:*}"
+        eval "expect 0 $(sed -n 's/.*run: underglow //p' "$stderr")"
+        expect 0 check "it's a.lua" --baseline base.txt
+    done
+}
+
+test_a_changed_look_fails_with_a_picture() {
+    lit a.lua nil "$diffuse"
+    expect 3 check a.lua --images shots
+    expect 0 check a.lua --images shots --update
+    expect 0 check a.lua --images shots --tier medium
+    lit a.lua nil "$diffuse" 'light.fresnel { color = "#ff0000", from = "high" }'
+    expect 3 check a.lua --images shots
+    same "$(files_in shots/differences)" a.high.png
+    [[ $(file shots/differences/a.high.png) == *'384 x 128'* ]]
+    expect 0 check a.lua --images shots --update
+    same "$(files_in shots)" 'a.high.png a.low.png a.medium.png'
+}
+
+test_lines_add_up_to_every_variant() {
+    expect 0 stats "$root/examples" --format json
+    json '[.materials[].variants[]] | length > 0 and all(
+        ([.lines[].instructions] | add // 0) == .instructions and
+        ([.lines[].vertex_instructions] | add // 0) == .vertex_instructions)'
+}
+
+test_explain_lists_modules_and_saves_what_an_edit_would() {
+    echo 'return function() return sin(mesh.color.r) end' >_wave.lua
+    lit a.lua nil "$diffuse" 'light.fresnel { color = vec3(require("_wave")()) }'
+    without=$(count a.lua)
+    sed -i "3a\\  option('x') and $shine," a.lua
+    saving=$(($(count a.lua) - without))
+    expect 0 explain a.lua --tier low
+    prints "^specular = off +-$saving "
+    prints "^x +\+$saving "
+    prints '_wave.lua:1 +[0-9/]+ +return function'
+}
+
+test_a_term_that_is_off_leaves_no_cost_on_its_line() {
+    lit a.lua nil 'light.specular { model = "ggx", from = "high" }' "$rim"
+    expect 0 stats a.lua --tier low --format json
+    json '[.materials[0].variants[].lines[].line] | index(5) and (index(4) | not)'
+}
+
+run_tests
