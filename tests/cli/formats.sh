@@ -4,12 +4,12 @@
 source "$(dirname "$0")/common.sh"
 
 # shellcheck disable=SC2016 # The backticks are part of the name.
-name='::a "b" <c> | 5% `d` ``` &e; {0}'
+odd='::a "b" <c> | 5% `d` ``` &e; {0}'
 file=$'x,y: %<\001\n\377.lua'
 
 # A material over its budget, one that is fine, and a file that does not compile.
 check_as() {
-    echo "return material { name = [[$name]], budget = { low = 1, medium = 99 },
+    echo "return material { name = [[$odd]], budget = { low = 1, medium = 99 },
         lighting = { light.lambert {} } }" >"$file"
     material fine.lua fine
     echo 'return = 1' >broken.lua
@@ -21,13 +21,13 @@ xpath() { xmllint --xpath "$1" "$stdout"; }
 
 test_json() {
     check_as json
-    json --arg name "$name" '(.passed | not) and ([.findings[] | select(.fails) | [.rule, .material, .tier]]
+    json --arg name "$odd" '(.passed | not) and ([.findings[] | select(.fails) | [.rule, .material, .tier]]
         == [["compile", null, null], ["budget", $ARGS.named.name, "low"]])'
 }
 
 test_junit() {
     check_as junit
-    same "$(xpath 'string(//testcase[failure/@type="budget"]/@name)')" "$name"
+    same "$(xpath 'string(//testcase[failure/@type="budget"]/@name)')" "$odd"
     same "$(xpath 'concat(count(//testcase), count(//failure), //testsuite/@failures)')" 322
 }
 
@@ -35,7 +35,7 @@ test_sarif() {
     check_as sarif
     json '[.runs[0].results[] | select(.level == "error") | .locations[0].physicalLocation.artifactLocation.uri]
         == ["broken.lua", "x%2Cy%3A%20%25%3C%01%0A%FF.lua"]'
-    json --arg name "$name" '.runs[0].results | any(.properties.material == $ARGS.named.name)'
+    json --arg name "$odd" '.runs[0].results | any(.properties.material == $ARGS.named.name)'
 }
 
 test_github() {
@@ -49,8 +49,8 @@ test_markdown() {
     expect 0 check old.lua --baseline base.txt --update
     check_as markdown --baseline base.txt
     echo "<body>$(cmark-gfm -e table "$stdout")</body>" >page.xml
-    same "$(xmllint --xpath 'string(//tbody/tr[1]/td[2])' page.xml)" "$name"
-    [[ $(xmllint --xpath 'string(//pre)' page.xml) == *"material '$name' is over"* ]]
+    same "$(xmllint --xpath 'string(//tbody/tr[1]/td[2])' page.xml)" "$odd"
+    [[ $(xmllint --xpath 'string(//pre)' page.xml) == *"material '$odd' is over"* ]]
 }
 
 test_a_missing_input_is_a_finding() {
