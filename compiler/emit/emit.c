@@ -101,7 +101,35 @@ static uint32_t emit_product(emitter *e, const ug_node *node) {
     return compute(e, op, node->type, operands, 2);
 }
 
+/* GLSL 330 has no choice between vectors, so SPIRV-Cross spells one out for each component. */
+static bool is_chosen_by_lane(const ug_node *node) {
+    return node->op == UG_OP_WHERE && ug_rows(node->type) > 1;
+}
+
+static uint32_t use_lane(emitter *e, ug_ref ref, uint32_t lane) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    ug_type scalar = ug_scalar_of(node->type);
+    if (node->type == scalar)
+        return use(e, ref);
+    if (node->op == UG_OP_CONSTANT)
+        return ug_module_constant(&e->module, scalar, node->value + lane, 0);
+    return compute(e, SpvOpCompositeExtract, scalar, (uint32_t[]){use(e, ref), lane}, 2);
+}
+
+static uint32_t emit_choice(emitter *e, const ug_node *node) {
+    uint32_t lanes[4] = {0};
+    for (uint32_t lane = 0; lane < ug_rows(node->type); lane++) {
+        uint32_t operands[3];
+        for (uint32_t i = 0; i < 3; i++)
+            operands[i] = use_lane(e, node->operands[i], lane);
+        lanes[lane] = compute(e, SpvOpSelect, ug_scalar_of(node->type), operands, 3);
+    }
+    return compute(e, SpvOpCompositeConstruct, node->type, lanes, ug_rows(node->type));
+}
+
 static uint32_t emit_arithmetic(emitter *e, const ug_node *node) {
+    if (is_chosen_by_lane(node))
+        return emit_choice(e, node);
     ug_type first = ug_type_of(e->graph, node->operands[0]);
     bool ints = ug_scalar_of(first) == UG_TYPE_INT && node->op != UG_OP_CONSTRUCT;
     if (node->op == UG_OP_PRODUCT ||
@@ -185,7 +213,7 @@ static void emit_node(emitter *e, ug_ref ref) {
         own->length += e->nodes[node->operands[i]].length;
     if (is_spelled_in_place(node) || !own->uses)
         return;
-    own->length++;
+    own->length += is_chosen_by_lane(node) ? LONGEST_EXPRESSION + 1 : 1;
     own->id = emit_value(e, node);
 
     /* SPIRV-Cross would inline a sample or a derivative into `?:`, where it is undefined. */
@@ -215,7 +243,8 @@ static void emit_nodes(emitter *e) {
         const ug_node *node = ug_node_of(e->graph, ref);
         uint32_t uses = e->nodes[ref].uses;
         for (uint32_t i = 0; uses && i < node->count; i++)
-            e->nodes[node->operands[i]].uses += is_spelled_in_place(node) ? uses : 1;
+            e->nodes[node->operands[i]].uses +=
+                is_spelled_in_place(node) ? uses : 1U + is_chosen_by_lane(node);
     }
     attribute_ids(e, 0);
     for (ug_ref ref = 1; ref < size; ref++)
