@@ -26,13 +26,15 @@ static const price prices[] = {
     {GLSL(UClamp), 2, 1},  {GLSL(FClamp), 2, 1},
 };
 
-static ug_lanes priced(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug_lanes b, ug_lanes c) {
-    ug_lane_operation operation = {UG_LANE_PLAIN, code, 1, 1};
+static ug_lane_operation price_of(uint32_t code) {
     for (size_t i = 0; i < sizeof prices / sizeof *prices; i++)
         if (prices[i].code == code)
-            operation =
-                (ug_lane_operation){UG_LANE_PLAIN, code, prices[i].slots, prices[i].scalar_ops};
-    return ug_lanes_apply(graph, operation, a, b, c);
+            return (ug_lane_operation){UG_LANE_PLAIN, code, prices[i].slots, prices[i].scalar_ops};
+    return (ug_lane_operation){UG_LANE_PLAIN, code, 1, 1};
+}
+
+static ug_lanes priced(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug_lanes b, ug_lanes c) {
+    return ug_lanes_apply(graph, price_of(code), a, b, c);
 }
 
 static ug_lanes unary(ug_lane_graph *graph, uint32_t code, ug_lanes a) {
@@ -116,6 +118,8 @@ static ug_lanes rotate(ug_lanes a) {
 }
 
 static ug_lanes cross(ug_lane_graph *graph, ug_lanes a, ug_lanes b) {
+    a = ug_lanes_gather(graph, a);
+    b = ug_lanes_gather(graph, b);
     ug_lanes forward = multiply(graph, a, rotate(b));
     return rotate(subtract(graph, forward, multiply(graph, rotate(a), b)));
 }
@@ -135,6 +139,49 @@ static ug_lanes power(ug_lane_graph *graph, ug_lanes base, ug_lanes exponent) {
         return result;
     }
     return unary(graph, GLSL(Exp2), multiply(graph, unary(graph, GLSL(Log2), base), exponent));
+}
+
+/* As far as FXC can tell from the last `depth` operations. */
+static bool is_never_negative(const ug_lane_graph *graph, ug_lane lane, int depth) {
+    float number;
+    if (ug_lanes_are_number(graph, ug_lanes_scalar(lane), &number))
+        return number >= 0;
+    if (lane & UG_LANE_MODIFIERS || !depth)
+        return (lane & UG_LANE_MODIFIERS) == UG_LANE_ABSOLUTE;
+    const ug_lane_node *node = &graph->nodes[lane >> UG_LANE_SHIFT];
+    if (ug_lane_is_source(node))
+        return false;
+    bool first = is_never_negative(graph, node->arguments[0], depth - 1);
+    bool second = is_never_negative(graph, node->arguments[1], depth - 1);
+    switch (node->operation.kind) {
+    case UG_LANE_SATURATE: return true;
+    case UG_LANE_MULTIPLY: return (first && second) || node->arguments[0] == node->arguments[1];
+    case UG_LANE_ADD: return first && second;
+    case UG_LANE_PLAIN: break;
+    default: return false;
+    }
+    switch (node->operation.detail) {
+    case GLSL(Sqrt):
+    case GLSL(InverseSqrt):
+    case GLSL(Exp2):
+    case GLSL(Fract):
+    case GLSL(Step): return true;
+    case GLSL(FMax): return first || second;
+    case GLSL(FMin): return first && second;
+    case GLSL(FClamp): return second;
+    default: return false;
+    }
+}
+
+/* FXC leaves out the part that deals with a negative argument, where there can be none. */
+static ug_lanes by_sign(ug_lane_graph *graph, uint32_t code, ug_lanes a, uint16_t saving) {
+    ug_lane_operation operation = price_of(code);
+    bool never_negative = true;
+    for (uint32_t i = 0; i < a.count; i++)
+        never_negative &= is_never_negative(graph, a.at[i], 4);
+    if (never_negative)
+        operation.slots -= saving;
+    return ug_lanes_apply(graph, operation, a, UG_NO_LANES, UG_NO_LANES);
 }
 
 static ug_lanes smoothstep(ug_lane_graph *graph, ug_lanes low, ug_lanes high, ug_lanes x) {
@@ -201,6 +248,9 @@ static ug_lanes lower_vector(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug
         b = unary(graph, SpvOpDPdx, a);
         return add(graph, absolute(b), absolute(unary(graph, SpvOpDPdy, a)));
     case GLSL(FAbs): return absolute(a);
+    case GLSL(Asin):
+    case GLSL(Acos): return by_sign(graph, code, a, 5);
+    case GLSL(FSign): return by_sign(graph, code, a, 2);
     case GLSL(Radians): return scale(graph, a, 0.017453292F);
     case GLSL(Degrees): return scale(graph, a, 57.29578F);
     case GLSL(Exp): return unary(graph, GLSL(Exp2), scale(graph, a, log2_of_e));

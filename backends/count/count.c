@@ -206,7 +206,10 @@ static void read_statement(ug_count_module *module, instruction in) {
     ug_lane_graph *graph = &module->graph;
     const uint32_t *words = in.words;
     switch (in.opcode) {
-    case SpvOpDecorate: module->ids[words[1]].located |= words[2] == SpvDecorationLocation; break;
+    case SpvOpDecorate:
+        module->ids[words[1]].located |= words[2] == SpvDecorationLocation;
+        module->ids[words[1]].invariant |= words[2] == SpvDecorationInvariant;
+        break;
     case SpvOpStore: ug_count_store(module, words[1], words[2]); break;
     case SpvOpLabel: module->condition = module->ids[words[1]].condition; break;
     case SpvOpSelectionMerge:

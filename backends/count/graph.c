@@ -119,6 +119,18 @@ static uint64_t rank(const ug_lane_graph *graph, ug_lane lane) {
     return (uint64_t)node_of(graph, lane)->home << 32 | lane;
 }
 
+/* The x of (x - y) + y, or zero. */
+static ug_lane cancel(const ug_lane_graph *graph, ug_lane difference, ug_lane y) {
+    const ug_lane_node *node = node_of(graph, difference);
+    if (node->operation.kind != UG_LANE_ADD || difference & UG_LANE_ABSOLUTE)
+        return 0;
+    ug_lane sign = difference & UG_LANE_NEGATED;
+    for (size_t i = 0; i < 2; i++)
+        if ((node->arguments[i] ^ sign) == (y ^ UG_LANE_NEGATED))
+            return node->arguments[1 - i] ^ sign;
+    return 0;
+}
+
 /* The algebra that both compilers do on a sum or a product. Returns the result if that leaves no
  * work, and otherwise puts the node in a canonical form. */
 static ug_lane simplify(ug_lane_graph *graph, ug_lane_node *node) {
@@ -126,6 +138,11 @@ static ug_lane simplify(ug_lane_graph *graph, ug_lane_node *node) {
     ug_lane *arguments = node->arguments;
     float left;
     float right;
+    for (size_t i = 0; i < 2 && !product; i++) {
+        ug_lane rest = cancel(graph, arguments[i], arguments[1 - i]);
+        if (rest)
+            return rest;
+    }
     if (is_number(graph, arguments[0], &left) ||
         (!is_number(graph, arguments[1], &right) &&
          rank(graph, arguments[0]) > rank(graph, arguments[1]))) {

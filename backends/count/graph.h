@@ -51,6 +51,7 @@ typedef struct ug_lane_node {
     uint32_t group;  /* The index of the group's first node. */
     uint32_t id;     /* The SPIR-V result that first needed it. */
     bool root;
+    bool precise; /* An invariant output: FXC fuses nothing that it depends on. */
 } ug_lane_node;
 
 /* Starts zeroed. Arguments precede their users. Once `failed`, calls yield no value. */

@@ -219,9 +219,12 @@ void ug_count_export(ug_count_module *module) {
             while (!variable->located && lanes.count && !lanes.at[lanes.count - 1])
                 lanes.count--;
             ug_lane_operation export = {UG_LANE_OUTPUT, output++, 1, 0};
-            if (lanes.count)
-                ug_lanes_keep(graph,
-                              ug_lanes_apply(graph, export, lanes, UG_NO_LANES, UG_NO_LANES));
+            if (!lanes.count)
+                continue;
+            lanes = ug_lanes_apply(graph, export, lanes, UG_NO_LANES, UG_NO_LANES);
+            ug_lanes_keep(graph, lanes);
+            for (uint32_t i = 0; i < lanes.count; i++)
+                graph->nodes[lanes.at[i] >> UG_LANE_SHIFT].precise = variable->invariant;
         }
     }
 }

@@ -22,7 +22,7 @@ typedef struct ug_count_id {
     ug_count_place place;  /* Of a pointer. */
     ug_lane condition;     /* Of a block: zero if it always runs. */
     bool reached;          /* Of a block: `condition` is set. */
-    bool located;
+    bool located, invariant;
 } ug_count_id;
 
 typedef struct ug_count_module {

@@ -11,7 +11,8 @@ typedef struct usage {
     uint32_t width;  /* Of a group's first node: how many lanes of the instruction are in use. */
     uint32_t merged; /* Of a group's first node: the group whose instruction it is part of. */
     bool standalone; /* Some user needs this product in a register. */
-    bool loaded;     /* Of a row of uniforms: its load has been counted. */
+    bool precise;
+    bool loaded; /* Of a row of uniforms: its load has been counted. */
 } usage;
 
 enum { RECENT_GROUPS = 512 };
@@ -30,10 +31,13 @@ static void find_uses(const ug_lane_graph *graph, usage *usages) {
     for (uint32_t i = graph->count - 1; i > 0; i--) {
         const ug_lane_node *node = &graph->nodes[i];
         usages[i].uses += node->root;
+        usages[i].precise |= node->precise;
         for (size_t j = 0; j < 3 && usages[i].uses; j++) {
             usage *argument = &usages[node->arguments[j] >> UG_LANE_SHIFT];
             argument->uses++;
-            if (node->operation.kind != UG_LANE_ADD || node->arguments[j] & UG_LANE_ABSOLUTE)
+            argument->precise |= usages[i].precise;
+            if (node->operation.kind != UG_LANE_ADD || usages[i].precise ||
+                node->arguments[j] & UG_LANE_ABSOLUTE)
                 argument->standalone = true;
         }
     }
