@@ -21,6 +21,7 @@ if(NOT MSVC)
   add_test(NAME runtime/c++ COMMAND ${CMAKE_CXX_COMPILER} -std=c++11 -x c++ ${strictly})
   add_test(NAME runtime/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/runtime/limits.sh ${CMAKE_C_COMPILER})
 endif()
+target_compile_definitions(test_count PRIVATE SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/microsoft/shaders")
 target_compile_definitions(test_fixture PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_subdirectory(cli)

@@ -33,7 +33,26 @@ static ug_lane_operation price_of(uint32_t code) {
     return (ug_lane_operation){UG_LANE_PLAIN, code, 1, 1};
 }
 
+static bool is_rounding(uint32_t code) {
+    return code == GLSL(Floor) || code == GLSL(Ceil) || code == GLSL(Round) ||
+           code == GLSL(RoundEven) || code == GLSL(Trunc);
+}
+
+static bool are_whole(const ug_lane_graph *graph, ug_lanes a) {
+    for (uint32_t i = 0; i < a.count; i++) {
+        const ug_lane_operation *made = &graph->nodes[a.at[i] >> UG_LANE_SHIFT].operation;
+        bool computed = made->kind == UG_LANE_PLAIN || made->kind == UG_LANE_FOLDED;
+        if (!computed || !(is_rounding(made->detail) || made->detail == GLSL(Step)))
+            return false;
+    }
+    return true;
+}
+
 static ug_lanes priced(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug_lanes b, ug_lanes c) {
+    if (is_rounding(code) && are_whole(graph, a))
+        return a;
+    if (code == GLSL(Fract) && are_whole(graph, a))
+        return ug_lanes_number(graph, 0);
     return ug_lanes_apply(graph, price_of(code), a, b, c);
 }
 
@@ -248,8 +267,8 @@ static ug_lanes lower_vector(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug
         b = unary(graph, SpvOpDPdx, a);
         return add(graph, absolute(b), absolute(unary(graph, SpvOpDPdy, a)));
     case GLSL(FAbs): return absolute(a);
-    case GLSL(Asin):
-    case GLSL(Acos): return by_sign(graph, code, a, 5);
+    case GLSL(Asin): return by_sign(graph, code, a, 5);
+    case GLSL(Acos): return by_sign(graph, code, a, 4);
     case GLSL(FSign): return by_sign(graph, code, a, 2);
     case GLSL(Radians): return scale(graph, a, 0.017453292F);
     case GLSL(Degrees): return scale(graph, a, 57.29578F);

@@ -23,7 +23,8 @@ end
 ---@param into table<string, integer>
 local function read_gpu(gpu, given, into)
   given = type(given) == "number" and { instructions = given } or given
-  for metric, limit in pairs(check.keys(given, ir.names("gpu_metric"), "a GPU's budget", "budget")) do
+  check.keys(given, ir.names("gpu_metric"), "a GPU's budget", "budget")
+  for metric, limit in pairs(given) do
     into[metric .. " on " .. gpu] = read_limit(limit)
   end
 end
@@ -48,16 +49,17 @@ function M.read(budget, tier_names)
   return limits
 end
 
---- The limits that name a GPU, in an order that does not depend on how they were written.
+--- The limits that name a GPU.
 ---@param limits table<string, integer>[]
 ---@param tier_names string[]
 ---@return { tier: string, gpu: string, metric: string, most: integer }[]
 function M.of_gpus(limits, tier_names)
   local list = {}
   for i, own in ipairs(limits) do
-    for _, key in ipairs(check.keys_of(own)) do
+    for key, most in pairs(own) do
       local metric, gpu = key:match("^(.*) on (.*)$")
-      list[#list + 1] = gpu and { tier = tier_names[i], gpu = gpu, metric = metric, most = own[key] }
+      list[#list + 1] =
+        gpu and { tier = tier_names[i], gpu = gpu, metric = metric, most = most }
     end
   end
   return list

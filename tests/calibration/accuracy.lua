@@ -3,7 +3,9 @@ local generate = require "generate"
 local measure = require "measure"
 local plot = require "plot"
 
-local MATERIALS = 240 -- Odd seeds are for fitting, and even ones are held out.
+-- Seeds from 1 are for fitting, and as many after them are held out. Once a held-out shader has
+-- been studied, double this: the fitting half takes it in, and the other is new.
+local HALF = 240
 local LEAST_SLOTS = 20
 
 local METRICS = {
@@ -18,7 +20,7 @@ local METRICS = {
 local function generated(name, first_seed)
   local folder = ("%s/%s_sources"):format(measure.WORK, name)
   measure.shell("rm -rf %s && mkdir %s", folder, folder)
-  for seed = first_seed, MATERIALS, 2 do
+  for seed = first_seed, first_seed + HALF - 1 do
     measure.write(("%s/seed%d.lua"):format(folder, seed), generate(seed))
   end
   return measure.variants(name, folder, "")
@@ -32,8 +34,8 @@ local function compare(rows, metric, seen)
     if shader.hash and not seen[shader.hash] and shader.fxc >= LEAST_SLOTS then
       seen[shader.hash] = true
       local ours, theirs = shader[metric.ours], shader[metric.theirs]
-      points[#points + 1] =
-        { path = shader.path, ours = ours, theirs = theirs, error = 100 * math.abs(ours / theirs - 1) }
+      local percent = 100 * math.abs(ours / theirs - 1)
+      points[#points + 1] = { path = shader.path, ours = ours, theirs = theirs, error = percent }
     end
   end
   table.sort(points, function(a, b)
@@ -52,8 +54,10 @@ return function(fitting_only)
   local sets = {
     { name = "examples", rows = measure.variants("examples", "examples", "") },
     { name = "fitting", rows = generated("fitting", 1) },
-    not fitting_only and { name = "held out", rows = generated("held_out", 2), has_goals = true } or nil,
   }
+  if not fitting_only then
+    sets[3] = { name = "held out", rows = generated("held_out", HALF + 1), has_goals = true }
+  end
   local met, panels = true, {}
   print(("%-20s %-4s %-9s %7s %6s %6s"):format("metric", "by", "set", "shaders", "mean", "worst"))
   for i, metric in ipairs(METRICS) do
@@ -63,11 +67,12 @@ return function(fitting_only)
       local points, verdict = compare(set.rows, metric, seen), ""
       if set.has_goals then
         local within = points.mean <= metric.mean and points.worst <= metric.worst
-        verdict = ("  goal %d%%, %d%%: %s"):format(metric.mean, metric.worst, within and "met" or "MISSED")
+        verdict = ("  goal %d%%, %d%%: %s")
+          :format(metric.mean, metric.worst, within and "met" or "MISSED")
         met = met and within
       end
-      print(("%-20s %-4s %-9s %7d %5.1f%% %5.1f%%%s"):format(metric.name, metric.reference, set.name,
-        #points, points.mean, points.worst, verdict))
+      print(("%-20s %-4s %-9s %7d %5.1f%% %5.1f%%%s"):format(metric.name, metric.reference,
+        set.name, #points, points.mean, points.worst, verdict))
       for rank = 1, fitting_only and math.min(#points, 8) or 0 do
         local point = points[rank]
         print(("    %4d, not %4d  %s"):format(point.ours, point.theirs, point.path))

@@ -34,9 +34,11 @@ local BY_WIDTH = {
   { "dot($3, $3)", "dot($2, $2)", "dot($4, $4)", "saturate(dot($3, $3))", "length($3)",
     "length($2)", "distance($3, $3)", "$3.y", "$4.w", "$2.x", "color.luminance($3)",
     "atan($1, $1)", "acos(saturate($1))", "asin(saturate($1))", "tan($1)", "tanh($1)" },
-  { "vec2($1, $1)", "$3.xz", "$4.zw", "$2.yx", "normalize($2)", 'param.mat2("turn", mat2(1)) * $2' },
+  { "vec2($1, $1)", "$3.xz", "$4.zw", "$2.yx", "normalize($2)",
+    'param.mat2("turn", mat2(1)) * $2' },
   { "vec3($1, $1, $1)", "vec3($2, $1)", "$4.xyz", "$3.zxy", "cross($3, $3)", "normalize($3)",
-    "safe_normalize($3)", "reflect($3, $3)", "refract($3, $3, 0.75)", 'param.mat3("grade", mat3(1)) * $3' },
+    "safe_normalize($3)", "reflect($3, $3)", "refract($3, $3, 0.75)",
+    'param.mat3("grade", mat3(1)) * $3' },
   { "vec4($3, $1)", "vec4($2, $2)", "$4.wzyx", 'param.mat4("project", mat4(1)) * $4' },
 }
 -- Only the fragment stage has these.
@@ -68,7 +70,8 @@ local INPUTS = {
     { "mesh.color", "mesh.tangent" },
   },
   pixel = {
-    { "mesh.color.r", "mesh.uv.x", "world.distance", "world.position.y", "frame.time", "@:sample().a" },
+    { "mesh.color.r", "mesh.uv.x", "world.distance", "world.position.y", "frame.time",
+      "@:sample().a" },
     { "mesh.uv", "mesh.uv", "mesh.uv1", "screen.uv", "world.position.xz" },
     { "world.normal", "world.view", "world.position", "mesh.color.rgb", "@:sample().rgb" },
     { "mesh.color", "@:sample()" },
@@ -150,8 +153,9 @@ local DEFORMS = {
 }
 local OUTPUTS = {
   "output.exposure { stops = #1,", "output.tonemap { [model = 'reinhard',]",
-  "output.tonemap { model = 'aces', [form = { low = 'aces_curve' },]", "output.gamma { [gamma = #1,]",
-  "output.srgb { [form = { low = 'gamma' },]", "output.pq {", "output.hlg {",
+  "output.tonemap { model = 'aces', [form = { low = 'aces_curve' },]",
+  "output.gamma { [gamma = #1,]", "output.srgb { [form = { low = 'gamma' },]", "output.pq {",
+  "output.hlg {",
 }
 local NORMALS = {
   "map.normal { [strength = #1,]", "map.normal { [green = 'down',]",
@@ -218,11 +222,13 @@ return function(seed)
   local lit = chance(60)
   local surface = { "base_color = " .. value("pixel", 3, lit and random(4) - 1 or random(4) + 3) }
   if chance(30) then
-    surface[#surface + 1] = ("emissive = by_tier { low = 0, high = %s }"):format(value("pixel", 3, 3))
+    surface[#surface + 1] =
+      ("emissive = by_tier { low = 0, high = %s }"):format(value("pixel", 3, 3))
   end
   if chance(35) then
     surface[#surface + 1] = "alpha = " .. value("pixel", 1, random(3) - 1)
-    keys[#keys + 1] = pick { "alpha_cutoff = 0.4", "alpha_cutoff = " .. parameter(1), "blend = 'alpha'" }
+    keys[#keys + 1] =
+      pick { "alpha_cutoff = 0.4", "alpha_cutoff = " .. parameter(1), "blend = 'alpha'" }
   end
   if lit then
     lit_surface(surface)
@@ -230,7 +236,8 @@ return function(seed)
   end
   local fields = ("{ %s }"):format(table.concat(surface, ",\n    "))
   if lit and chance(20) then
-    fields = spell(pick(LAYERS) .. " [grunge = @:sample().r,]") .. (" surface = %s }"):format(fields)
+    fields = spell(pick(LAYERS) .. " [grunge = @:sample().r,]")
+      .. (" surface = %s }"):format(fields)
   end
   keys[#keys + 1] = "surface = " .. fields
   add_list("deform", terms(DEFORMS, chance(35) and 1 or 0, { chance(25) and free_deform() or nil }))

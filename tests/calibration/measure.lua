@@ -50,7 +50,8 @@ function M.variants(name, sources, flags)
   local out = M.WORK .. "/" .. name
   M.shell("rm -rf %s && %s build %s -o %s --loose --target hlsl %s 2>&1", out, UNDERGLOW, sources,
     out, flags)
-  M.shell("%s stats %s --gpu vangogh --format json %s 2>&1 >%s.json", UNDERGLOW, sources, flags, out)
+  M.shell("%s stats %s --gpu vangogh --format json %s 2>&1 >%s.json", UNDERGLOW, sources, flags,
+    out)
   local hashes = {}
   local sums = M.shell("find %s -name '*.hlsl' -exec sha256sum {} +", out)
   for hash, path in sums:gmatch("(%x+)  ([^\n]+)") do

@@ -65,8 +65,8 @@ return function()
         fall = fall + 100 * (1 - after / before) / #tiers
         worse[#worse + 1] = after > before and tier.name or nil
       end
-      judge(fall >= LEAST_FALL, "%s, %s: mean fall %.1f%%, goal %d%%", name, LEVELS[level].name, fall,
-        LEAST_FALL)
+      judge(fall >= LEAST_FALL, "%s, %s: mean fall %.1f%%, goal %d%%", name, LEVELS[level].name,
+        fall, LEAST_FALL)
       judge(#worse == 0, "%s, %s: worse than -O0 on %s, goal none", name, LEVELS[level].name,
         #worse == 0 and "none" or table.concat(worse, ", "))
     end

@@ -33,8 +33,8 @@ local function draw_panel(panel)
     end
   end
   local margin = panel.metric.worst / 100
-  add('<path d="M0 %dL%d 0M0 %.1fL%.1f 0M%.1f %dL%d %.1f" stroke="#888" stroke-dasharray="3 3"/>', SIDE,
-    SIDE, y(low * (1 + margin)), x(high / (1 + margin)), x(low / (1 - margin)), SIDE, SIDE,
+  add('<path d="M0 %dL%d 0M0 %.1fL%.1f 0M%.1f %dL%d %.1f" stroke="#888" stroke-dasharray="3 3"/>',
+    SIDE, SIDE, y(low * (1 + margin)), x(high / (1 + margin)), x(low / (1 - margin)), SIDE, SIDE,
     y(high * (1 - margin)))
   -- The examples are few, so they go on top.
   for _, set in ipairs { panel[2], panel[3], panel[1] } do

@@ -18,8 +18,7 @@ enum { BOUND_WORD = 3, HEADER_WORDS = 5, OP_DOT = 148, TEXT_LIMIT = 1 << 13 };
 static ug_arena arena;
 
 static const char *shader_path(const char *name) {
-    const char *tests = ug_path_folder(&arena, ug_path_folder(&arena, __FILE__));
-    return ug_path_join(&arena, ug_path_join(&arena, tests, "microsoft/shaders"), name);
+    return ug_path_join(&arena, SHADERS, name);
 }
 
 static const char *read_shader(const char *name) {
@@ -123,6 +122,13 @@ static void each_rule_gives_the_slots_of_fxc(void **state) {
         {"void main() { o = C * u.m; }", 5},
         {"void main() { o = sqrt(C) * sqrt(C + 0.0) * sqrt(T) + sqrt(T); }", 5},
         {"void main() { vec4 unused = sin(C); o = pow(T, vec4(4)); }", 3},
+        {"void main() { o = asin(abs(C)); }", 7},
+        {"void main() { o = acos(saturate(C)); }", 8},
+        {"void main() { o = sign(saturate(C)); }", 4},
+        {"void main() { o = ((T - C) + C) * C; }", 2},
+        {"void main() { o = fract(floor(C)) * sin(T) + C; }", 2},
+        {"void main() { o = ceil(floor(C)); }", 2},
+        {"invariant o; void main() { o = u.m * vec4(P, 1); }", 7},
         {"void main() { if (C.a < u.k) discard; o = C; }", 4},
         {"void main() { o = C; if (u.k > 0.0) o = T * u.a; }", 4},
     };
