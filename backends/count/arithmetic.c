@@ -33,16 +33,24 @@ static ug_lane_operation price_of(uint32_t code) {
     return (ug_lane_operation){UG_LANE_PLAIN, code, 1, 1};
 }
 
+/* Of the ways to round, those whose results both compilers know to be whole. */
 static bool is_rounding(uint32_t code) {
-    return code == GLSL(Floor) || code == GLSL(Ceil) || code == GLSL(Round) ||
-           code == GLSL(RoundEven) || code == GLSL(Trunc);
+    return code == GLSL(Floor) || code == GLSL(Ceil) || code == GLSL(Trunc);
+}
+
+static bool are_same(ug_lanes a, ug_lanes b) {
+    for (uint32_t i = 0; i < 4; i++)
+        if (ug_lanes_at(a, i) != ug_lanes_at(b, i) || !ug_lanes_at(a, i))
+            return false;
+    return true;
 }
 
 static bool are_whole(const ug_lane_graph *graph, ug_lanes a) {
     for (uint32_t i = 0; i < a.count; i++) {
         const ug_lane_operation *made = &graph->nodes[a.at[i] >> UG_LANE_SHIFT].operation;
         bool computed = made->kind == UG_LANE_PLAIN || made->kind == UG_LANE_FOLDED;
-        if (!computed || !(is_rounding(made->detail) || made->detail == GLSL(Step)))
+        if (!computed || !(is_rounding(made->detail) || made->detail == GLSL(Step) ||
+                           made->detail == GLSL(FSign)))
             return false;
     }
     return true;
@@ -53,6 +61,9 @@ static ug_lanes priced(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug_lanes
         return a;
     if (code == GLSL(Fract) && are_whole(graph, a))
         return ug_lanes_number(graph, 0);
+    if ((code == SpvOpFOrdLessThan || code == SpvOpFOrdGreaterThan || code == GLSL(Step)) &&
+        are_same(a, b))
+        return ug_lanes_number(graph, code == GLSL(Step) ? 1 : 0);
     return ug_lanes_apply(graph, price_of(code), a, b, c);
 }
 
@@ -101,6 +112,8 @@ static bool equals(const ug_lane_graph *graph, ug_lanes a, float expected) {
 
 /* FXC has a division; AMD's chips multiply by a reciprocal, which quotients can share. */
 static ug_lanes divide(ug_lane_graph *graph, ug_lanes a, ug_lanes b) {
+    if (are_same(a, b))
+        return ug_lanes_number(graph, 1);
     float divisor;
     if (ug_lanes_are_number(graph, b, &divisor) && divisor != 0)
         return scale(graph, a, 1 / divisor);
@@ -259,7 +272,7 @@ static ug_lanes lower_vector(ug_lane_graph *graph, uint32_t code, ug_lanes a, ug
         return subtract(graph, a,
                         multiply(graph, b, unary(graph, GLSL(Floor), divide(graph, a, b))));
     case SpvOpDot: return dot(graph, a, b);
-    case SpvOpSelect: return ug_lower_select(graph, a, b, c);
+    case SpvOpSelect: return equals(graph, a, 0) ? c : ug_lower_select(graph, a, b, c);
     case SpvOpAny: return reduce(graph, SpvOpLogicalOr, a);
     case SpvOpAll: return reduce(graph, SpvOpLogicalAnd, a);
     case SpvOpVectorExtractDynamic: return dot(graph, a, unary(graph, code, b));

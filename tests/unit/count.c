@@ -128,6 +128,7 @@ static void each_rule_gives_the_slots_of_fxc(void **state) {
         {"void main() { o = ((T - C) + C) * C; }", 2},
         {"void main() { o = fract(floor(C)) * sin(T) + C; }", 2},
         {"void main() { o = ceil(floor(C)); }", 2},
+        {"void main() { o = (C / C - step(T, T)) * sin(T) + (T - T); }", 2},
         {"invariant o; void main() { o = u.m * vec4(P, 1); }", 7},
         {"void main() { if (C.a < u.k) discard; o = C; }", 4},
         {"void main() { o = C; if (u.k > 0.0) o = T * u.a; }", 4},
