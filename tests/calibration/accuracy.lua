@@ -28,7 +28,7 @@ end
 
 --- The shaders of a set that are large enough, and not yet `seen`, the worst first.
 local function compare(rows, metric, seen)
-  local points = {}
+  local points = { outliers = 0 }
   for _, row in ipairs(rows) do
     local shader = row[metric.stage]
     if shader.hash and not seen[shader.hash] and shader.fxc >= LEAST_SLOTS then
@@ -44,6 +44,7 @@ local function compare(rows, metric, seen)
   local sum = 0
   for _, point in ipairs(points) do
     sum = sum + point.error
+    points.outliers = points.outliers + (point.error > metric.worst and 1 or 0)
   end
   points.mean, points.worst = sum / #points, assert(points[1], "no shaders to compare").error
   return points
@@ -59,7 +60,8 @@ return function(fitting_only)
     sets[3] = { name = "held out", rows = generated("held_out", HALF + 1), has_goals = true }
   end
   local met, panels = true, {}
-  print(("%-20s %-4s %-9s %7s %6s %6s"):format("metric", "by", "set", "shaders", "mean", "worst"))
+  print(("%-20s %-4s %-9s %7s %6s %6s %8s")
+    :format("metric", "by", "set", "shaders", "mean", "worst", "outliers"))
   for i, metric in ipairs(METRICS) do
     local seen = {}
     panels[i] = { metric = metric }
@@ -71,8 +73,8 @@ return function(fitting_only)
           :format(metric.mean, metric.worst, within and "met" or "MISSED")
         met = met and within
       end
-      print(("%-20s %-4s %-9s %7d %5.1f%% %5.1f%%%s"):format(metric.name, metric.reference,
-        set.name, #points, points.mean, points.worst, verdict))
+      print(("%-20s %-4s %-9s %7d %5.1f%% %5.1f%% %8d%s"):format(metric.name, metric.reference,
+        set.name, #points, points.mean, points.worst, points.outliers, verdict))
       for rank = 1, fitting_only and math.min(#points, 8) or 0 do
         local point = points[rank]
         print(("    %4d, not %4d  %s"):format(point.ours, point.theirs, point.path))
