@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # check's formats, read by other tools.
+# shellcheck disable=SC2016 # Backticks in a name, and the variables of jq.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-# shellcheck disable=SC2016 # The backticks are part of the name.
 odd='::a "b" <c> | 5% `d` ``` &e; {0}'
 file=$'x,y: %<\001\n\377.lua'
 
