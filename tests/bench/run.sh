@@ -16,7 +16,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 ln -s "$underglow" underglow
-cp "$here/stylised.mat" "$here/../../examples/materials/stylised.lua" .
+cp "$here/stylised.mat" "$here/../materials/stylised.lua" .
 "$here/generate.sh" 200 materials
 
 median() { jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2'; }

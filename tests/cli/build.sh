@@ -50,7 +50,7 @@ test_loose_files_lie_beside_one_pack() {
 }
 
 test_verbose_counts_shaders_by_content() {
-    expect 0 build "$examples/crate.lua" "$examples/character.lua" -o out --loose -v
+    expect 0 build "$materials/crate.lua" "$materials/character.lua" -o out --loose -v
     distinct=$(sha256sum out/*/*.{vert,frag}.* | cut -c1-64 | sort -u | wc -l)
     prints "^built 2 materials, 12 variants, $distinct distinct shaders$"
 }
@@ -69,7 +69,7 @@ test_bytes_do_not_depend_on_threads() {
     "$root/tests/bench/generate.sh" 40 in
     for jobs in 1 5; do
         expect 0 build in -o "$jobs" -j "$jobs" --target spirv,glsl
-        expect 0 build "$examples" -o "$jobs/all.ugpack" -j "$jobs" --loose
+        expect 0 build "$materials" -o "$jobs/all.ugpack" -j "$jobs" --loose
     done
     diff -r 1 5
 }

@@ -5,7 +5,7 @@ set -u
 
 program=$(realpath "$1")
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-export examples=$root/examples/materials
+export materials=$root/tests/materials
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 stdout=$scratch/stdout

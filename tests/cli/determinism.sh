@@ -8,7 +8,7 @@ test_twenty_builds_in_different_folders_and_on_different_threads_agree() {
         local folder
         folder=$(printf "%0$((run * 3))d é" "$run")
         mkdir "$folder"
-        cp "$examples"/{character,crate}.lua "$folder"
+        cp "$materials"/{character,crate}.lua "$folder"
         cat >"$folder/order.lua" <<'LUA'
 local weights, tags, sum = {}, {}, mesh.uv.x
 for i = 1, 8 do

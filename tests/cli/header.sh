@@ -70,7 +70,7 @@ C
 }
 
 test_assertions_catch_a_moved_member() {
-    expect 0 build "$examples/crate.lua" -o out --target none --header a.h
+    expect 0 build "$materials/crate.lua" -o out --target none --header a.h
     sed 's/float m_roughness;/double m_roughness;/' a.h >moved.c
     for compiler in "${languages[@]}"; do
         if $compiler -fsyntax-only moved.c 2>"$stderr"; then fail "$compiler took it"; fi
@@ -79,7 +79,7 @@ test_assertions_catch_a_moved_member() {
 }
 
 test_a_pack_gives_the_header_of_its_sources() {
-    expect 0 build "$examples"/{crate,character}.lua -o a.ugpack --target none --header direct.h
+    expect 0 build "$materials"/{crate,character}.lua -o a.ugpack --target none --header direct.h
     expect 0 build a.ugpack -o b.ugpack --header again.h
     cmp direct.h again.h
 }

@@ -6,24 +6,24 @@ source "$(dirname "$0")/common.sh"
 write_named_pack=$(realpath "$2")
 
 test_a_pack_has_the_costs_of_its_source() {
-    expect 0 build "$examples/character.lua" -o out
-    expect 0 stats "$examples/character.lua" --variants
+    expect 0 build "$materials/character.lua" -o out
+    expect 0 stats "$materials/character.lua" --variants
     cp "$stdout" from_source
     expect 0 stats out/character.ugpack --variants
     cmp from_source "$stdout"
 }
 
 test_recutting_gives_the_shaders_of_a_direct_build() {
-    expect 0 build "$examples/crate.lua" -o whole
+    expect 0 build "$materials/crate.lua" -o whole
     expect 0 build whole/crate.ugpack -o cut --tier low,high --target essl --loose
-    expect 0 build "$examples/crate.lua" -o direct --tier low,high --target essl --loose
+    expect 0 build "$materials/crate.lua" -o direct --tier low,high --target essl --loose
     diff -r cut/crate direct/crate
     expect 0 stats cut --format json
     json '[.materials[0].variants[].tier] | unique == ["high", "low"]'
 }
 
 test_metadata_alone_drops_code_and_images() {
-    expect 0 build "$examples/character.lua" -o whole
+    expect 0 build "$materials/character.lua" -o whole
     expect 0 build whole -o server --target none
     (($(stat -c %s server/character.ugpack) < 16384))
     expect 0 check server

@@ -12,11 +12,11 @@ LUA
 }
 
 test_table_agrees_with_json() {
-    expect 0 stats "$examples/crate.lua" --format json
+    expect 0 stats "$materials/crate.lua" --format json
     rows=$(jq -r '.materials[0].tiers[] | ["crate", .name, .cost.instructions, .budget.instructions,
         (.cost | .vertex_instructions, .scalar_ops, .samples, .textures, .varyings)]
         | map(tostring) | join(" ")' "$stdout")
-    expect 0 stats "$examples/crate.lua"
+    expect 0 stats "$materials/crate.lua"
     same "$(tail -n +2 "$stdout" | tr -s ' ')" "$rows"
     prints '^crate +low +[0-9]+ +41 '
 }
@@ -30,7 +30,7 @@ test_columns_align_for_any_script() {
 }
 
 test_terms_add_up_to_the_variant() {
-    expect 0 stats "$examples" --format json
+    expect 0 stats "$materials" --format json
     json '[.materials[].variants[]] | length > 0 and all(
         ([.terms[].instructions] | add // 0) == .instructions and
         ([.terms[].vertex_instructions] | add // 0) == .vertex_instructions)'
@@ -75,7 +75,7 @@ test_explain_chooses_a_material() {
 }
 
 test_explain_prints_the_ir() {
-    expect 0 explain "$examples/crate.lua" --ir
+    expect 0 explain "$materials/crate.lua" --ir
     prints half_lambert
 }
 

@@ -53,7 +53,7 @@ test_unknown_members_and_textures_are_neutral() {
 
 test_hosts_agree_on_gltf_obj_and_fbx() {
     local model models=/usr/share/assimp/models
-    expect 0 build "$examples/standard.lua" -o test.ugpack --target glsl,spirv --tier high
+    expect 0 build "$root/examples/materials/standard.lua" -o test.ugpack --target glsl,spirv --tier high
     for model in glTF2/BoxTextured-glTF-Binary/BoxTextured.glb OBJ/spider.obj \
         FBX/cubes_with_mirroring_and_pivot.fbx; do
         draw "$models/$model" --size 128

@@ -18,7 +18,7 @@ test_texture_transforms_choose_the_marked_tiles() {
 test_paths_with_spaces_load_under_a_photographed_sky() {
     cp "$data"/hdr/*.hdr sky.hdr
     sed -e '/color = "#606878"/d' -e 's/^  hotspots = .*/file = "sky.hdr",/' \
-        "$examples/standard.lua" >test.lua
+        "$root/examples/materials/standard.lua" >test.lua
     grep -q sky.hdr test.lua
     expect 0 build test.lua -o test.ugpack --target glsl,spirv --tier high
     draw "$data/gltf/Box With Spaces/Box With Spaces.gltf" --size 200

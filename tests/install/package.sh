@@ -42,7 +42,7 @@ target_link_libraries(counts Underglow::runtime)
 END
     logged cmake -S . -B build -G Ninja "${bare[@]}" -DCMAKE_CXX_COMPILER=false
     logged cmake --build build
-    "$prefix/bin/underglow" build "$examples/crate.lua" -o crate.ugpack
+    "$prefix/bin/underglow" build "$materials/crate.lua" -o crate.ugpack
     logged build/counts crate.ugpack
     prints 'low +instructions [0-9]+/41'
 }

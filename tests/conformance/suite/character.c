@@ -5,7 +5,7 @@ static const vector albedo = {0.6, 0.4, 0.3}, tint = {0.9, 1, 0.7}, sky = {0.5, 
 static const vector maer = {0.2, 0.55, 0.4}, bump = {0.36, -0.48, 0.8};
 static const double enemy = 0.75, near = 2.5, far = 4;
 
-/* examples/materials/character.lua, term by term. */
+/* tests/materials/character.lua, term by term. */
 static vector character(const sight *at, const void *context) {
     const stop cloth[] = {{0, from_hex(0x3a3f55)},
                           {0.45, from_hex(0x8a8794)},

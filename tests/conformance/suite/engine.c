@@ -285,7 +285,7 @@ static scene translate(scene made, const ug_material *material, mesh shape) {
 BEHAVIOUR(the_unchanged_character_looks_the_same_in_another_engine) {
     ug_bytes text;
     assert_null(
-        ug_read_file(&memory, SOURCE_FOLDER "/examples/materials/character.lua", 1 << 20, &text));
+        ug_read_file(&memory, SOURCE_FOLDER "/tests/materials/character.lua", 1 << 20, &text));
     const ug_material *theirs = build_for_other_engine(text.data);
     scene usual = deep_scene(build_example("character"), make_sphere());
     assert_true(theirs->contract != usual.material->contract);

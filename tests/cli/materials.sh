@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 test_spirv_validates_and_each_pair_links() {
-    expect 0 build "$examples" -o out --loose --validate
+    expect 0 build "$materials" -o out --loose --validate
     quiet
     for module in out/*/*.spv; do spirv-val --target-env vulkan1.0 "$module"; done
     for vertex in out/*/*.vert.glsl out/*/*.vert.essl; do
@@ -17,20 +17,20 @@ test_spirv_validates_and_each_pair_links() {
 }
 
 test_character_stays_near_hand_written_cost() {
-    expect 0 stats "$examples/character.lua" --format json
+    expect 0 stats "$materials/character.lua" --format json
     json '.materials[0].tiers | map({(.name): .cost.instructions}) | add
           | .high <= 96 and .low <= 63 and .low > 0'
 }
 
 test_each_lower_tier_is_cheaper() {
     for name in character crate; do
-        expect 0 stats "$examples/$name.lua" --format json
+        expect 0 stats "$materials/$name.lua" --format json
         json '[.materials[0].tiers[].cost.instructions] | .[0] < .[1] and .[1] < .[2]'
     done
 }
 
-test_examples_are_within_budget() {
-    expect 0 check "$examples"
+test_they_are_within_budget() {
+    expect 0 check "$materials"
 }
 
 run_tests
