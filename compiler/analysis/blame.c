@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/analysis/budget.h"
+#include "compiler/analysis/loss.h"
 #include "compiler/analysis/remedy.h"
 #include "compiler/driver/programs.h"
 #include "compiler/support/names.h"
@@ -13,6 +14,7 @@ typedef struct blame {
     const ug_unit *unit;
     const ug_compiled *material;
     ug_findings *findings;
+    ug_judge *judge;                   /* Null if the material cannot be drawn. */
     ug_remedy remedies[UG_MOST_TIERS]; /* By the unit's tiers. */
 } blame;
 
@@ -108,14 +110,44 @@ static const char *list_counts(const blame *b, uint32_t tier, const ug_cost *cos
     return list.data;
 }
 
+/* A phrase on how the remedy looks beside the highest tier, or "". */
+static const char *describe_loss(const blame *b, uint32_t tier, const ug_remedy *remedy) {
+    ug_arena *arena = b->findings->arena;
+    const ug_source_material *material = b->material->source;
+    if (!b->judge)
+        return "";
+    ug_picks picks = {0};
+    for (uint32_t s = 0; s < material->shadings.count; s++) {
+        const ug_shading *shading = &material->shadings.items[s];
+        for (const ug_term *term = shading->terms.items;
+             term && term < shading->terms.items + shading->terms.count; term++)
+            for (uint32_t i = 0; i < remedy->changes.count; i++)
+                if (ug_same_call(term, remedy->changes.items[i].term))
+                    UG_PUSH(arena, &picks, (ug_pick){term->name, remedy->changes.items[i].form});
+    }
+    ug_loss loss = ug_measure_loss(b->judge, tier, picks);
+    return ug_format_string(arena, " and a visual loss of %.4f (mean) to %.4f (p99)", loss.mean,
+                            loss.p99);
+}
+
+/* The counts stand without pictures, so a texture that cannot be read only costs the loss. */
+static ug_judge *open_judge(ug_arena *arena, const ug_unit *unit, const ug_compiled *material) {
+    ug_diagnostics ignored = {.arena = arena};
+    ug_subject *subject = UG_NEW(arena, ug_subject, 1);
+    bool ready = ug_open_subject(arena, unit, material->source, subject, &ignored) &&
+                 ug_load_subject_textures(arena, subject, &(ug_compile_options){0}, &ignored);
+    return ready ? ug_open_judge(arena, subject, NULL, &ignored) : NULL;
+}
+
 static void suggest(const blame *b, uint32_t tier) {
     const ug_remedy *remedy = &b->remedies[place_in_unit(b, tier)];
     const char *counts = list_counts(b, tier, &remedy->cost);
     const ug_location where = b->material->where;
     if (remedy->fits)
         ug_add_note(b->findings, where,
-                    "tier '%s' would fit, at %s, with %s:", b->material->tiers.items[tier].name,
-                    counts, remedy->changes.count == 1 ? "this change" : "these changes");
+                    "tier '%s' would fit, at %s%s, with %s:", b->material->tiers.items[tier].name,
+                    counts, describe_loss(b, place_in_unit(b, tier), remedy),
+                    remedy->changes.count == 1 ? "this change" : "these changes");
     else
         ug_add_note(b->findings, where, "found no fair change of forms that fits%s%s",
                     counts ? "; the least was " : "", counts ? counts : "");
@@ -157,6 +189,8 @@ void ug_blame_budget(const ug_unit *unit, const ug_compiled *material, ug_findin
         if (is_broken(material, tier))
             b.remedies[place_in_unit(&b, tier)] =
                 ug_find_remedy(findings->arena, unit, material->source, place_in_unit(&b, tier));
+    for (uint32_t tier = 0; tier < UG_MOST_TIERS && !b.judge; tier++)
+        b.judge = b.remedies[tier].fits ? open_judge(findings->arena, unit, material) : NULL;
     for (uint32_t tier = 0; tier < material->tiers.count; tier++)
         if (is_broken(material, tier))
             blame_tier(&b, tier);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "compiler/analysis/trial.h"
 #include "compiler/driver/lock.h"
-#include "compiler/support/names.h"
 
 ug_picks ug_picks_of(ug_fitting *fitting, const ug_choice *choice) {
     ug_picks picks = {.items = fitting->picks};
@@ -16,54 +16,16 @@ ug_picks ug_picks_of(ug_fitting *fitting, const ug_choice *choice) {
 
 /* ---- Measuring a choice --------------------------------------------------------------------- */
 
-typedef struct costing {
-    const ug_subject *subject;
-    uint32_t tier;
-    ug_picks picks;
-    const ug_shading *shading;
-    ug_arena scratch;
-    ug_cost most;
-    bool allowed;
-} costing;
-
-/* Each tier is held to the highest as its source has it, so they all agree with each other. */
-static void cost_shading(void *context) {
-    costing *c = context;
-    ug_diagnostics ignored = {.arena = &c->scratch};
-    ug_shading shading = *c->shading;
-    shading.views.count = 0;
-    const ug_job job = {&c->scratch,          &ignored,           c->subject->unit,
-                        c->subject->material, c->subject->layout, &shading};
-    const uint8_t *forms = ug_picked_forms(job.arena, &shading, c->tier, c->picks);
-    uint32_t highest = job.unit->tiers.count - 1;
-    ug_graph *graph = ug_graph_create(job.arena, ug_graph_size(shading.graph));
-    ug_resolution pair[2];
-    pair[0] = ug_resolve_tier(&job, graph, c->tier, forms);
-    pair[1] = ug_resolve_tier(&job, graph, highest, ug_choose_forms(&job, highest));
-    c->allowed = ug_check_fairness(&job, pair, 2);
-    for (uint32_t i = 0; c->allowed && i < shading.passes.count; i++) {
-        const ug_drawable_desc desc = {c->tier, shading.options, shading.passes.items[i].index,
-                                       .forms = forms, .count = true};
-        ug_drawable drawable;
-        c->allowed = ug_make_drawable(job.arena, c->subject, desc, &drawable, &ignored);
-        for (int metric = 0; c->allowed && metric < UG_METRIC_COUNT; metric++)
-            if (ug_cost_get(&drawable.variant.cost, metric) > ug_cost_get(&c->most, metric))
-                ug_cost_set(&c->most, metric, ug_cost_get(&drawable.variant.cost, metric));
-    }
-}
-
+/* With the other tiers as the source has them, so that each is fair beside the same ones. */
 static bool cost_picks(const ug_fitting *fitting, ug_picks picks, ug_cost *cost) {
     const ug_source_material *material = fitting->subject->material;
-    costing c = {fitting->subject, fitting->tier, picks, .allowed = true};
-    for (uint32_t i = 0; c.allowed && i < material->shadings.count; i++) {
-        c.shading = &material->shadings.items[i];
-        bool had_memory = ug_guard(cost_shading, &c);
-        ug_arena_free(&c.scratch);
-        if (!had_memory)
-            ug_out_of_memory();
+    for (uint32_t s = 0; s < material->shadings.count; s++) {
+        const ug_shading *shading = &material->shadings.items[s];
+        for (uint32_t i = 0; i < shading->terms.count; i++)
+            fitting->copy.shadings.items[s].terms.items[i].pins[fitting->tier] =
+                (int8_t)ug_picked_form(&shading->terms.items[i], fitting->tier, picks);
     }
-    *cost = c.most;
-    return c.allowed;
+    return ug_try_material(fitting->subject->unit, &fitting->copy, fitting->tier, NULL, cost);
 }
 
 static bool cost_choice(void *context, const ug_choice *choice, ug_cost *cost) {
@@ -152,6 +114,9 @@ ug_fitting *ug_open_fitting(ug_arena *arena, const ug_subject *subject, ug_judge
     fitting->subject = subject;
     fitting->judge = judge;
     fitting->tier = tier;
+    fitting->copy = ug_copy_for_trials(arena, subject->material, NULL);
+    for (uint32_t i = 0; i < fitting->copy.shadings.count; i++)
+        fitting->copy.shadings.items[i].views.count = 0;
     ug_strings names = ug_term_names(arena, subject->material);
     for (uint32_t i = 0; i < names.count; i++)
         consider(arena, fitting, names.items[i]);

@@ -21,6 +21,7 @@ typedef struct ug_fitting {
     const ug_subject *subject;
     ug_judge *judge;
     uint32_t tier;
+    ug_source_material copy;
     const ug_term *terms[UG_MOST_SEARCHED_TERMS];
     ug_pick picks[UG_MOST_SEARCHED_TERMS];
 } ug_fitting;

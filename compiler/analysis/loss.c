@@ -45,18 +45,19 @@ struct ug_judge {
     bool drawn;
 };
 
+uint8_t ug_picked_form(const ug_term *term, uint32_t tier, ug_picks picks) {
+    for (uint32_t i = 0; i < picks.count; i++)
+        if (strcmp(term->name, picks.items[i].term) == 0 &&
+            ug_strings_find(&term->forms, picks.items[i].form) >= 0)
+            return (uint8_t)ug_strings_find(&term->forms, picks.items[i].form);
+    return ug_form_on_tier(term, tier);
+}
+
 const uint8_t *ug_picked_forms(ug_arena *arena, const ug_shading *shading, uint32_t tier,
                                ug_picks picks) {
-    uint8_t *forms = ug_choose_forms(&(ug_job){.arena = arena, .shading = shading}, tier);
-    for (uint32_t i = 0; i < shading->terms.count; i++) {
-        const ug_term *term = &shading->terms.items[i];
-        for (uint32_t p = 0; p < picks.count; p++) {
-            int form = strcmp(term->name, picks.items[p].term) == 0
-                           ? ug_strings_find(&term->forms, picks.items[p].form)
-                           : -1;
-            forms[i] = form >= 0 ? (uint8_t)form : forms[i];
-        }
-    }
+    uint8_t *forms = UG_NEW(arena, uint8_t, shading->terms.count);
+    for (uint32_t i = 0; i < shading->terms.count; i++)
+        forms[i] = ug_picked_form(&shading->terms.items[i], tier, picks);
     return forms;
 }
 

@@ -11,7 +11,10 @@ typedef struct ug_pick {
 
 typedef UG_ARRAY(ug_pick) ug_picks;
 
-/* By the shading's terms. A pick that the shading lacks is ignored. */
+/* A pick of a form that the term lacks is ignored. */
+uint8_t ug_picked_form(const ug_term *term, uint32_t tier, ug_picks picks);
+
+/* By the shading's terms. */
 const uint8_t *ug_picked_forms(ug_arena *arena, const ug_shading *shading, uint32_t tier,
                                ug_picks picks);
 

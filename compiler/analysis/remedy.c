@@ -42,15 +42,15 @@ static void list_calls(search *s, const ug_source_material *material) {
     ug_set places = {.arena = s->arena};
     for (uint32_t i = 0; i < material->shadings.count; i++) {
         const ug_shading *shading = &material->shadings.items[i];
-        const uint8_t *forms = ug_forms_on_tier(s->arena, s->unit, material, shading, s->tier);
         for (uint32_t t = 0; t < shading->terms.count; t++) {
             const ug_term *term = &shading->terms.items[t];
+            uint32_t form = ug_form_on_tier(term, s->tier);
             const char *key = ug_format_string(s->arena, "%s\n%u\n%s", term->where.source->path,
                                                term->where.line, term->kind);
             uint32_t index = ug_set_add(&places, key, strlen(key));
             if (index == s->calls.count)
                 UG_PUSH(s->arena, &s->calls,
-                        (call){term, .current = forms[t], .chosen = forms[t], .best = forms[t]});
+                        (call){term, .current = form, .chosen = form, .best = form});
             UG_PUSH(s->arena, &s->calls.items[index].uses,
                     (use){&s->copy.shadings.items[i].terms.items[t], term->pins[s->tier]});
         }

@@ -41,13 +41,6 @@ bool ug_try_material(const ug_unit *unit, const ug_source_material *material, ui
     return fine;
 }
 
-const uint8_t *ug_forms_on_tier(ug_arena *arena, const ug_unit *unit,
-                                const ug_source_material *material, const ug_shading *shading,
-                                uint32_t tier) {
-    return ug_choose_forms(
-        &(ug_job){.arena = arena, .unit = unit, .material = material, .shading = shading}, tier);
-}
-
 uint64_t ug_trial_nodes(const ug_source_material *material) {
     uint64_t nodes = 0;
     for (uint32_t i = 0; i < material->shadings.count; i++)
@@ -62,12 +55,11 @@ bool ug_find_savings(ug_arena *arena, const ug_unit *unit, const ug_compiled *ma
         return true;
     uint32_t tier =
         (uint32_t)ug_strings_find(&unit->tiers, material->tiers.items[variant->tier].name);
-    const uint8_t *forms = ug_forms_on_tier(arena, unit, material->source, shading, tier);
     const ug_source_material copy = ug_copy_for_trials(arena, material->source, shading);
     const ug_selection selection = {variant->pass, .any_options = true};
     for (uint32_t i = 0; i < shading->terms.count; i++) {
         ug_term *term = &copy.shadings.items[0].terms.items[i];
-        for (uint32_t form = forms[i] + 1U; form < term->forms.count; form++) {
+        for (uint32_t form = ug_form_on_tier(term, tier) + 1U; form < term->forms.count; form++) {
             if (savings->count * ug_trial_nodes(&copy) > UG_MOST_TRIAL_NODES)
                 return false;
             ug_saving saving = {term->name, .form = term->forms.items[form]};

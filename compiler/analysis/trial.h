@@ -16,11 +16,6 @@ ug_source_material ug_copy_for_trials(ug_arena *arena, const ug_source_material 
 bool ug_try_material(const ug_unit *unit, const ug_source_material *material, uint32_t tier,
                      const ug_selection *selection, ug_cost *cost);
 
-/* The index of the form that a term of the shading takes on the tier. */
-const uint8_t *ug_forms_on_tier(ug_arena *arena, const ug_unit *unit,
-                                const ug_source_material *material, const ug_shading *shading,
-                                uint32_t tier);
-
 /* One term in one cheaper form. */
 typedef struct ug_saving {
     const char *term, *form;

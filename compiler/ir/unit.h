@@ -59,6 +59,11 @@ typedef struct ug_term {
     int8_t pins[UG_MOST_TIERS];
 } ug_term;
 
+/* The form that is pinned on the tier, else the best. */
+static inline uint8_t ug_form_on_tier(const ug_term *term, uint32_t tier) {
+    return term->pins[tier] == UG_UNPINNED ? 0 : (uint8_t)term->pins[tier];
+}
+
 /* A value that is there to be checked or looked at, rather than drawn. */
 typedef struct ug_probe {
     const char *name;

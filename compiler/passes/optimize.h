@@ -18,7 +18,8 @@ uint32_t *ug_count_uses(ug_arena *arena, const ug_variant_graph *variant);
 /* Computes only the components that something reads. */
 void ug_narrow_vectors(const ug_job *job, ug_variant_graph *variant);
 
-/* Removes clamps, guards and normalisations that cannot change their operand. */
+/* Removes clamps, guards and normalisations that cannot change their operand, and comparisons
+ * that can go only one way. */
 void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant);
 
 /* Reorders sums and products so that what changes least combines first, scalars come before

@@ -54,6 +54,53 @@ static range product(range a, range b) {
                  fmax(fmax(corners[0], corners[1]), fmax(corners[2], corners[3])));
 }
 
+/* GPUs only estimate division and the transcendental functions. A sign is kept. */
+static range estimated(double low, double high) {
+    const double margin = 1e-3;
+    return widen(low - fabs(low) * margin, high + fabs(high) * margin);
+}
+
+/* Of a comparison, as 0 and 1. */
+static range truth(bool always, bool never) {
+    return (range){always, !never};
+}
+
+static range estimated_range(const ug_node *node, const range *in) {
+    const double pi = 3.14159265358979;
+    range a = in[0];
+    range b = in[1];
+    switch (node->op) {
+    case UG_OP_SIN:
+    case UG_OP_COS:
+    case UG_OP_TANH:
+    case UG_OP_NORMALIZE: return estimated(-1, 1);
+    case UG_OP_ASIN:
+    case UG_OP_ATAN: return estimated(-pi / 2, pi / 2);
+    case UG_OP_ACOS:
+    case UG_OP_ATAN2: return estimated(-pi, pi);
+    case UG_OP_SMOOTHSTEP: return estimated(0, 1);
+    case UG_OP_SQRT: return estimated(sqrt(fmax(a.low, 0)), sqrt(fmax(a.high, 0)));
+    case UG_OP_INVERSESQRT: return estimated(0, 1 / sqrt(fmax(a.low, 0)));
+    case UG_OP_EXP:
+    case UG_OP_EXP2: return estimated(0, exp(fmax(a.high, 0)));
+    case UG_OP_POW:
+        return a.low < 0 ? unbounded : estimated(0, a.high <= 1 && b.low >= 0 ? 1 : INFINITY);
+    case UG_OP_DIV:
+        a = b.low > 0 ? product(a, (range){1 / b.high, 1 / b.low}) : unbounded;
+        return estimated(a.low, a.high);
+    case UG_OP_MIX: {
+        range ends = hull(a, b);
+        double slack = fmax(fabs(ends.low), fabs(ends.high)) * 1e-6;
+        range all =
+            widen(ends.low >= 0 ? fmax(ends.low - slack, 0) : ends.low - slack, ends.high + slack);
+        return within(in[2], unit) ? all : unbounded;
+    }
+    case UG_OP_FWIDTH:
+    case UG_OP_LENGTH: return (range){0, INFINITY};
+    default: return unbounded;
+    }
+}
+
 static range source_range(const ug_layout *layout, const ug_node *node) {
     if (node->op == UG_OP_CONSTANT) {
         range all = {INFINITY, -INFINITY};
@@ -89,23 +136,26 @@ static range find_range(const ug_layout *layout, const ug_node *node, const rang
     case UG_OP_MAX: return greater(in[0], in[1]);
     case UG_OP_CLAMP: return lesser(greater(in[0], in[1]), in[2]);
     case UG_OP_SATURATE: return lesser(greater(in[0], (range){0, 0}), (range){1, 1});
-    case UG_OP_FRACT:
-    case UG_OP_STEP: return unit;
-    case UG_OP_SIGN: return (range){-1, 1};
-    case UG_OP_WHERE: return hull(in[1], in[2]);
+    case UG_OP_FRACT: return unit;
+    case UG_OP_FLOOR: return (range){floor(in[0].low), floor(in[0].high)};
+    case UG_OP_CEIL: return (range){ceil(in[0].low), ceil(in[0].high)};
+    case UG_OP_ROUND: return (range){rint(in[0].low), rint(in[0].high)};
+    case UG_OP_SIGN:
+        return (range){(in[0].low > 0) - (in[0].low < 0), (in[0].high > 0) - (in[0].high < 0)};
+    case UG_OP_LESS: return truth(in[0].high < in[1].low, in[0].low >= in[1].high);
+    case UG_OP_STEP:
+    case UG_OP_LESS_EQUAL: return truth(in[0].high <= in[1].low, in[0].low > in[1].high);
+    case UG_OP_WHERE:
+        return in[0].low == in[0].high ? in[in[0].low != 0 ? 1 : 2] : hull(in[1], in[2]);
     case UG_OP_SWIZZLE: return in[0];
     case UG_OP_CONSTRUCT:
         for (uint32_t i = 1; i < node->count; i++)
             in[0] = hull(in[0], in[i]);
         return in[0];
     case UG_OP_DOT: return squared ? (range){0, INFINITY} : unbounded;
-    case UG_OP_SQRT:
-    case UG_OP_INVERSESQRT:
-    case UG_OP_EXP:
-    case UG_OP_EXP2:
-    case UG_OP_SMOOTHSTEP:
-    case UG_OP_LENGTH: return (range){0, INFINITY};
-    default: return source_range(layout, node);
+    default:
+        return ug_ops[node->op].rule < UG_RULE_SOURCE ? estimated_range(node, in)
+                                                      : source_range(layout, node);
     }
 }
 
@@ -150,8 +200,20 @@ static int find_unchanged(const ug_graph *graph, const ug_node *node, const rang
     }
 }
 
+typedef struct findings {
+    range *ranges;
+    int *unchanged;
+} findings;
+
+static bool is_settled(const ug_node *node, range of) {
+    return of.low == of.high && isfinite(of.low) && node->count;
+}
+
 static ug_ref drop_guard(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
-    int unchanged = ((const int *)rewrite->context)[ref];
+    const findings *found = rewrite->context;
+    int unchanged = found->unchanged[ref];
+    if (is_settled(&node, found->ranges[ref]))
+        return ug_filled(rewrite->to, node.type, found->ranges[ref].low);
     if (unchanged < 0)
         return ug_fold(rewrite->to, node);
     return ug_broadcast(rewrite->to, node.operands[unchanged], ug_rows(node.type));
@@ -167,10 +229,11 @@ void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant) {
         const ug_node *node = ug_node_of(graph, ref);
         ranges[ref] = find_range(job->layout, node, ranges);
         unchanged[ref] = find_unchanged(graph, node, ranges);
-        any |= unchanged[ref] >= 0;
+        any |= unchanged[ref] >= 0 || is_settled(node, ranges[ref]);
     }
     if (any)
         ug_rewrite_variant(job, variant,
                            &(ug_rewrite){graph, ug_graph_create(job->arena, size),
-                                         .make = drop_guard, .context = unchanged});
+                                         .make = drop_guard,
+                                         .context = &(findings){ranges, unchanged}});
 }

@@ -9,10 +9,8 @@ typedef struct resolver {
 
 uint8_t *ug_choose_forms(const ug_job *job, uint32_t tier) {
     uint8_t *forms = UG_NEW(job->arena, uint8_t, job->shading->terms.count);
-    for (uint32_t i = 0; i < job->shading->terms.count; i++) {
-        int8_t pin = job->shading->terms.items[i].pins[tier];
-        forms[i] = pin == UG_UNPINNED ? 0 : (uint8_t)pin;
-    }
+    for (uint32_t i = 0; i < job->shading->terms.count; i++)
+        forms[i] = ug_form_on_tier(&job->shading->terms.items[i], tier);
     return forms;
 }
 

@@ -35,6 +35,7 @@ test_a_pull_request_fails_and_passes_with_the_suggestion() {
     says "tier 'low': .*\($(($(count a.lua) - limit)) over"
     says "^a.lua:6: note: term 'specular' \(ggx\) takes"
     same "$(grep ', write ' "$stderr" | cut -d: -f2 | sort -u)" 6
+    says "tier 'low' would fit, .* visual loss of 0\.[0-9]*[1-9][0-9]* \(mean\)"
     apply_suggestions
     expect 0 check a.lua
 }

@@ -58,6 +58,11 @@ TEST(ranges_remove_guards) {
     assert_tuned_to("normalize(world.normal)", "world.normal");
 }
 
+TEST(ranges_settle_comparisons) {
+    assert_tuned_to("where(less(share * sin(t.a), 2), t.rgb, sin(t.rgb))", "t.rgb");
+    assert_tuned_to("t.rgb + sin(t.a) * step(share, 0)", "t.rgb");
+}
+
 TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard) {
     ug_compiled material = compile_color("min(t.rgb, 1)", (ug_compile_options){0});
     assert_non_null(
@@ -197,6 +202,7 @@ int main(void) {
         SCRATCH_TEST(scalars_multiply_before_vectors),
         SCRATCH_TEST(chains_of_multiply_adds_merge),
         SCRATCH_TEST(ranges_remove_guards),
+        SCRATCH_TEST(ranges_settle_comparisons),
         SCRATCH_TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard),
         SCRATCH_TEST(linear_work_moves_to_the_vertex_stage),
         SCRATCH_TEST(work_for_each_draw_moves_only_if_it_saves_more_than_its_varyings),
