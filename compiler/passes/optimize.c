@@ -11,12 +11,13 @@ void ug_rewrite_variant(const ug_job *job, ug_variant_graph *variant, ug_rewrite
     ug_rewrite_outputs(job, variant, rewrite);
 }
 
-uint32_t *ug_count_uses(ug_arena *arena, const ug_variant_graph *variant) {
-    uint32_t *uses = UG_NEW(arena, uint32_t, ug_graph_size(variant->graph));
-    for (uint32_t i = 0; i < UG_OUTPUT_COUNT; i++)
-        uses[variant->outputs[i]]++;
-    for (ug_ref ref = ug_graph_size(variant->graph) - 1; ref; ref--) {
-        const ug_node *node = ug_node_of(variant->graph, ref);
+uint32_t *ug_count_uses(ug_arena *arena, const ug_graph *graph, const ug_ref *outputs,
+                        uint32_t count) {
+    uint32_t *uses = UG_NEW(arena, uint32_t, ug_graph_size(graph));
+    for (uint32_t i = 0; i < count; i++)
+        uses[outputs[i]]++;
+    for (ug_ref ref = ug_graph_size(graph) - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(graph, ref);
         for (uint32_t i = 0; uses[ref] && i < node->count; i++)
             uses[node->operands[i]]++;
     }

@@ -13,7 +13,8 @@ void ug_rewrite_variant(const ug_job *job, ug_variant_graph *variant, ug_rewrite
 void ug_rewrite_outputs(const ug_job *job, ug_variant_graph *variant, ug_rewrite *rewrite);
 
 /* By ref: how many nodes and outputs read it. */
-uint32_t *ug_count_uses(ug_arena *arena, const ug_variant_graph *variant);
+uint32_t *ug_count_uses(ug_arena *arena, const ug_graph *graph, const ug_ref *outputs,
+                        uint32_t count);
 
 /* Computes only the components that something reads. */
 void ug_narrow_vectors(const ug_job *job, ug_variant_graph *variant);

@@ -183,11 +183,22 @@ static void make_fragment_stage(const placer *p, const ug_variant_graph *variant
     for (uint32_t i = 0; i < p->parcels.count; i++)
         if (!ug_copy_of(p->graph, p->parcels.items[i].source))
             ug_rewrite_set(&rewrite, p->parcels.items[i].source, unpack(p, &p->parcels.items[i]));
-    ug_ref *outputs = program->outputs + UG_OUTPUT_DISCARD;
     for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
         program->outputs[i] = ug_rewrite_value(&rewrite, variant->outputs[i]);
-    program->fragment =
-        ug_compact(p->job->arena, program->fragment, outputs, UG_OUTPUT_COUNT - UG_OUTPUT_DISCARD);
+
+    /* Samples come as early as they can, so that helper pixels can stop sooner. */
+    ug_rewrite order = {.from = rewrite.to,
+                        .to = ug_graph_create(p->job->arena, ug_graph_size(rewrite.to))};
+    const uint32_t *uses =
+        ug_count_uses(p->job->arena, rewrite.to, program->outputs + UG_OUTPUT_DISCARD,
+                      UG_OUTPUT_COUNT - UG_OUTPUT_DISCARD);
+    ug_rewrite_begin(&order);
+    for (ug_ref ref = 1; ref < ug_graph_size(order.from); ref++)
+        if (uses[ref] && ug_node_of(order.from, ref)->op == UG_OP_SAMPLE)
+            ug_rewrite_value(&order, ref);
+    for (uint32_t i = UG_OUTPUT_DISCARD; i < UG_OUTPUT_COUNT; i++)
+        program->outputs[i] = ug_rewrite_value(&order, program->outputs[i]);
+    program->fragment = order.to;
 }
 
 bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_program *program) {

@@ -279,7 +279,8 @@ void ug_regroup(const ug_job *job, ug_variant_graph *variant) {
                    .to = to,
                    .rates = {.layout = job->layout, .graph = to},
                    .free_rate = job->unit->preshader ? UG_RATE_PARAMETER : UG_RATE_CONSTANT,
-                   .uses = ug_count_uses(job->arena, variant),
+                   .uses =
+                       ug_count_uses(job->arena, variant->graph, variant->outputs, UG_OUTPUT_COUNT),
                    .plans = UG_NEW(job->arena, plan, size)};
     plan_trees(&r, variant->outputs);
     ug_rewrite_variant(job, variant,
