@@ -24,11 +24,24 @@ uint32_t *ug_count_uses(ug_arena *arena, const ug_graph *graph, const ug_ref *ou
     return uses;
 }
 
+bool *ug_find_frozen(ug_arena *arena, const ug_variant_graph *variant) {
+    bool *frozen = UG_NEW(arena, bool, ug_graph_size(variant->graph));
+    frozen[variant->outputs[UG_OUTPUT_POSITION]] = frozen[variant->outputs[UG_OUTPUT_DISCARD]] =
+        true;
+    for (ug_ref ref = ug_graph_size(variant->graph) - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(variant->graph, ref);
+        for (uint32_t i = 0; frozen[ref] && i < node->count; i++)
+            frozen[node->operands[i]] = true;
+    }
+    return frozen;
+}
+
 void ug_optimize(const ug_job *job, ug_variant_graph *variant) {
     if (job->unit->unoptimized)
         return;
     variant->graph = ug_compact(job->arena, variant->graph, variant->outputs, UG_OUTPUT_COUNT);
     ug_narrow_vectors(job, variant);
     ug_apply_ranges(job, variant);
+    ug_postpone_scales(job, variant);
     ug_regroup(job, variant);
 }

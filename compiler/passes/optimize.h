@@ -16,12 +16,19 @@ void ug_rewrite_outputs(const ug_job *job, ug_variant_graph *variant, ug_rewrite
 uint32_t *ug_count_uses(ug_arena *arena, const ug_graph *graph, const ug_ref *outputs,
                         uint32_t count);
 
+/* By ref: the position or the alpha test reads it. Those must round alike in every pass, so they
+ * are not reordered. */
+bool *ug_find_frozen(ug_arena *arena, const ug_variant_graph *variant);
+
 /* Computes only the components that something reads. */
 void ug_narrow_vectors(const ug_job *job, ug_variant_graph *variant);
 
 /* Removes clamps, guards and normalisations that cannot change their operand, and comparisons
  * that can go only one way. */
 void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant);
+
+/* Scales the results of dot products rather than their operands, where that is cheaper. */
+void ug_postpone_scales(const ug_job *job, ug_variant_graph *variant);
 
 /* Reorders sums and products so that what changes least combines first, scalars come before
  * vectors, and chains of multiply-adds become one. */

@@ -9,8 +9,6 @@ enum { MOST_PARTS = 16 };
 typedef enum family { OTHER, SUM, PRODUCT } family;
 
 typedef struct plan {
-    /* The position and the alpha test must round alike in every pass, so they stay as written. */
-    bool frozen;
     bool exact;     /* Rounding across zero or a whole number would show, as under sqrt or floor. */
     bool absorbed;  /* Its one user takes over its parts. */
     uint32_t parts; /* In the tree that it roots. */
@@ -22,6 +20,7 @@ typedef struct regrouper {
     ug_rates rates; /* Of `to`. */
     ug_rate free_rate;
     const uint32_t *uses;
+    const bool *frozen;
     plan *plans;
 } regrouper;
 
@@ -82,23 +81,19 @@ static bool needs_exact(const ug_node *node, uint32_t operand, bool is_exact) {
     }
 }
 
-static void plan_trees(const regrouper *r, const ug_ref *outputs) {
+static void plan_trees(const regrouper *r) {
     uint32_t size = ug_graph_size(r->from);
-    r->plans[outputs[UG_OUTPUT_POSITION]].frozen = r->plans[outputs[UG_OUTPUT_DISCARD]].frozen =
-        true;
     for (ug_ref ref = size - 1; ref; ref--) {
         const ug_node *node = ug_node_of(r->from, ref);
-        for (uint32_t i = 0; i < node->count; i++) {
-            r->plans[node->operands[i]].frozen |= r->plans[ref].frozen;
+        for (uint32_t i = 0; i < node->count; i++)
             r->plans[node->operands[i]].exact |= needs_exact(node, i, r->plans[ref].exact);
-        }
     }
     for (ug_ref ref = 1; ref < size; ref++) {
         const ug_node *node = ug_node_of(r->from, ref);
         plan *own = &r->plans[ref];
         family kind = family_of(node);
         /* A normalisation keeps its shape, by which later passes know it. */
-        if (!kind || own->frozen || own->exact || ug_normalized_from(r->from, node))
+        if (!kind || r->frozen[ref] || own->exact || ug_normalized_from(r->from, node))
             continue;
         own->parts = 2;
         for (uint32_t i = 0; i < (node->op == UG_OP_DIV ? 1 : 2); i++) {
@@ -263,7 +258,7 @@ static ug_ref regroup_node(const ug_rewrite *rewrite, ug_ref ref, ug_node node) 
     ug_ref result = 0;
     if (own->parts && !own->absorbed) {
         result = regroup_tree(r, ref);
-    } else if (node.op == UG_OP_MIX && !own->frozen && !own->exact &&
+    } else if (node.op == UG_OP_MIX && !r->frozen[ref] && !own->exact &&
                is_free(r, node.operands[0]) && is_free(r, node.operands[1]) &&
                !is_free(r, node.operands[2])) {
         ug_ref span = apply(r, UG_OP_SUB, node.operands[1], node.operands[0]);
@@ -281,8 +276,9 @@ void ug_regroup(const ug_job *job, ug_variant_graph *variant) {
                    .free_rate = job->unit->preshader ? UG_RATE_PARAMETER : UG_RATE_CONSTANT,
                    .uses =
                        ug_count_uses(job->arena, variant->graph, variant->outputs, UG_OUTPUT_COUNT),
+                   .frozen = ug_find_frozen(job->arena, variant),
                    .plans = UG_NEW(job->arena, plan, size)};
-    plan_trees(&r, variant->outputs);
+    plan_trees(&r);
     ug_rewrite_variant(job, variant,
                        &(ug_rewrite){variant->graph, to, .make = regroup_node, .context = &r});
 }

@@ -69,6 +69,15 @@ TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard) {
         strstr(material.variants.items[0].code[UG_TARGET_GLSL][UG_FRAGMENT].data, "min("));
 }
 
+TEST(a_vector_that_is_only_measured_is_not_normalised) {
+    assert_tuned_to("t.rgb * (dot(world.normal, u) * 0.5 + 0.5)",
+                    "t.rgb * (per_vertex(dot(world.interpolated_normal, u) * 0.5) * inversesqrt("
+                    "dot(world.interpolated_normal, world.interpolated_normal) + 1e-30) + 0.5)");
+    assert_tuned_to(
+        "panorama('sky', { size = 8 }):sample(world.normal, { lod = 0 }).rgb",
+        "panorama('sky', { size = 8 }):sample(world.interpolated_normal, { lod = 0 }).rgb");
+}
+
 TEST(linear_work_moves_to_the_vertex_stage) {
     assert_tuned_to("t.rgb * dot(m * mesh.normal, u)",
                     "t.rgb * per_vertex(dot(m * mesh.normal, u))");
@@ -204,6 +213,7 @@ int main(void) {
         SCRATCH_TEST(ranges_remove_guards),
         SCRATCH_TEST(ranges_settle_comparisons),
         SCRATCH_TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard),
+        SCRATCH_TEST(a_vector_that_is_only_measured_is_not_normalised),
         SCRATCH_TEST(linear_work_moves_to_the_vertex_stage),
         SCRATCH_TEST(work_for_each_draw_moves_only_if_it_saves_more_than_its_varyings),
         SCRATCH_TEST(unread_components_do_not_cross),
