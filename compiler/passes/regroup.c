@@ -153,7 +153,25 @@ static affine as_affine(regrouper *r, ug_ref ref) {
     return form;
 }
 
-static ug_ref make_affine(const regrouper *r, affine form) {
+/* If the value is a product with a side that already has a free factor, that side takes this one.
+ */
+static affine sink_factor(regrouper *r, affine form) {
+    const ug_node product = *ug_node_of(r->to, form.value);
+    for (uint32_t i = 0; product.op == UG_OP_MUL && rows_of(r, form.factor) == 1 && i < 2; i++) {
+        affine side = as_affine(r, product.operands[i]);
+        if (side.value == product.operands[i] ||
+            ug_rate_of(&r->rates, side.value) > UG_RATE_LINEAR ||
+            !ug_is_filled(r->to, side.offset, 0))
+            continue;
+        ug_ref scaled =
+            apply(r, UG_OP_MUL, side.value, apply(r, UG_OP_MUL, side.factor, form.factor));
+        return (affine){scaled, product.operands[!i], form.offset};
+    }
+    return form;
+}
+
+static ug_ref make_affine(regrouper *r, affine form) {
+    form = sink_factor(r, form);
     if (ug_is_filled(r->to, form.factor, -1) && rows_of(r, form.factor) == 1)
         return apply(r, UG_OP_SUB, form.offset, form.value);
     return apply(r, UG_OP_ADD, apply(r, UG_OP_MUL, form.value, form.factor), form.offset);
