@@ -5,6 +5,7 @@ find_package(Lua 5.4 EXACT REQUIRED)
 find_package(cJSON REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_package(ZLIB REQUIRED)
 # Only the header: the loader is opened when --gpu asks for it.
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 

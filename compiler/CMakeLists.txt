@@ -5,7 +5,7 @@ add_library(underglow_compiler STATIC ${sources})
 target_include_directories(underglow_compiler PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(underglow_compiler SYSTEM PUBLIC ${LUA_INCLUDE_DIR})
 target_link_libraries(underglow_compiler PUBLIC underglow_backends underglow_runtime underglow_templates
-                      ${LUA_LIBRARIES} cjson PkgConfig::libuv PkgConfig::stb)
+                      ${LUA_LIBRARIES} cjson PkgConfig::libuv PkgConfig::stb ZLIB::ZLIB)
 underglow_strict(underglow_compiler)
 
 # The evaluator's loops vectorise only if arithmetic need neither set errno nor trap. No value changes.

@@ -36,6 +36,12 @@ typedef enum ug_flag {
     UG_FLAG_PREVIEW_SIZE,
     UG_FLAG_SET,
     UG_FLAG_PREVIEW_OPTION,
+    UG_FLAG_BAKE_TIER,
+    UG_FLAG_BAKE_SIZE,
+    UG_FLAG_SAMPLES,
+    UG_FLAG_PACKING,
+    UG_FLAG_SPACE,
+    UG_FLAG_BITS,
     UG_FLAG_PROJECT,
     UG_FLAG_JOBS,
     UG_FLAG_VERBOSE,
@@ -95,6 +101,8 @@ typedef struct ug_command {
     uint32_t least_paths, most_paths;
     /* `options` has the common flags applied, and threads and a cache. */
     ug_status (*run)(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options);
+    /* Sub-commands, such as "bake color", ending in a null. With these it has no `run`. */
+    const struct ug_command *const *parts;
 } ug_command;
 
 /* Parses the words after the command's name, which end in a null. Returns null, or what is wrong

@@ -6,6 +6,9 @@
 static const char *const stats_formats[] = {"text", "json", NULL};
 static const char *const check_formats[] = {"text",  "json",   "markdown", "junit",
                                             "sarif", "github", NULL};
+static const char *const packings[] = {"maer", "gltf", NULL};
+static const char *const spaces[] = {"srgb", "linear", NULL};
+static const char *const depths[] = {"8", "16", NULL};
 static const char *const levels[] = {"0", "1", NULL};
 
 const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
@@ -60,6 +63,15 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                      "set a parameter, or an input such as frame.time", NULL},
     [UG_FLAG_PREVIEW_OPTION] = {"--option", 0, UG_LIST_OR_NOTHING, "OPTION,...",
                                 "the options that are on (default: none)", NULL},
+    [UG_FLAG_BAKE_TIER] = {"--tier", 0, UG_VALUE, "TIER", "this tier (default: the highest)", NULL},
+    [UG_FLAG_BAKE_SIZE] = {"--size", 0, UG_VALUE, "N|WxH", "in texels (default: 512)", NULL},
+    [UG_FLAG_SAMPLES] = {"--samples", 0, UG_NUMBER, "N", "average N x N to a texel (default: 2)",
+                         NULL},
+    [UG_FLAG_PACKING] = {"--packing", 0, UG_VALUE, "PACKING", "of the scalars (default: maer)",
+                         packings},
+    [UG_FLAG_SPACE] = {"--space", 0, UG_VALUE, "SPACE", "the image's encoding (default: srgb)",
+                       spaces},
+    [UG_FLAG_BITS] = {"--bits", 0, UG_VALUE, "BITS", "for each channel of a PNG", depths},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},
     [UG_FLAG_JOBS] = {"--jobs", 'j', UG_NUMBER, "N", "threads (default: one per core)", NULL},

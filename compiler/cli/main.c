@@ -7,8 +7,8 @@
 #include "compiler/report/table.h"
 
 static const ug_command *const commands[] = {
-    &ug_build_command,   &ug_stats_command,   &ug_check_command,
-    &ug_explain_command, &ug_preview_command, &ug_fit_command,
+    &ug_build_command,   &ug_stats_command, &ug_check_command, &ug_explain_command,
+    &ug_preview_command, &ug_fit_command,   &ug_bake_command,
 };
 
 typedef struct program {
@@ -55,28 +55,72 @@ static bool asks_for_help(const char *word) {
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static ug_status print_help(ug_arena *arena, const char *topic) {
-    if (!topic || asks_for_help(topic)) {
+static const char *word_of(const ug_command *part) {
+    return strchr(part->name, ' ') + 1;
+}
+
+static const char *help_of(ug_arena *arena, const ug_command *command) {
+    ug_buffer text = {.arena = arena};
+    if (!command->parts) {
+        ug_print_command_help(command, &text);
+        return text.data;
+    }
+    ug_buffer_print(&text, "usage: underglow %s JOB PATH... [flags]\n\n%s\n\n", command->name,
+                    command->description);
+    ug_table table = {.arena = arena, .column_count = 2, .text_columns = 2};
+    for (const ug_command *const *part = command->parts; *part; part++) {
+        ug_table_text(&table, ug_format_string(arena, "  %s", word_of(*part)));
+        ug_table_text(&table, (*part)->summary);
+    }
+    ug_table_print(&table, &text);
+    ug_buffer_print(&text, "\n'underglow %s JOB --help' lists its flags.\n", command->name);
+    return text.data;
+}
+
+/* The command or sub-command that the words name. Says what is wrong if there is none. */
+static const ug_command *follow_words(ug_arena *arena, char *const *words) {
+    const ug_command *command = find_command(arena, words[0]);
+    if (!command || !command->parts || !words[1] || asks_for_help(words[1]))
+        return command;
+    ug_strings names = {0};
+    for (const ug_command *const *part = command->parts; *part; part++) {
+        if (strcmp(word_of(*part), words[1]) == 0)
+            return *part;
+        UG_PUSH(arena, &names, word_of(*part));
+    }
+    ug_wrong_call(arena, command,
+                  ug_format_string(arena, "'%s' has no job '%s'%s", command->name, words[1],
+                                   ug_suggest(arena, words[1], names.items, names.count)));
+    return NULL;
+}
+
+static ug_status print_help(ug_arena *arena, char *const *topic) {
+    if (!*topic || asks_for_help(*topic)) {
         ug_print(overview(arena));
         return UG_FINE;
     }
-    const ug_command *command = find_command(arena, topic);
+    const ug_command *command = follow_words(arena, topic);
     if (!command)
         return UG_WRONG_CALL;
-    ug_buffer text = {.arena = arena};
-    ug_print_command_help(command, &text);
-    ug_print(text.data);
+    ug_print(help_of(arena, command));
     return UG_FINE;
 }
 
 static ug_status run_command(program *state, const ug_command *command) {
     ug_arena *arena = &state->arena;
+    if (command->parts && state->words[1])
+        return print_help(arena, state->words);
+    if (command->parts) {
+        (void)fputs(help_of(arena, command), stderr);
+        return UG_WRONG_CALL;
+    }
+    char *const *rest = state->words + (strchr(command->name, ' ') ? 2 : 1);
     ug_arguments arguments;
-    const char *problem = ug_parse_arguments(arena, command, state->words + 1, &arguments);
+    const char *problem = ug_parse_arguments(arena, command, rest, &arguments);
     if (problem)
         return ug_wrong_call(arena, command, problem);
     if (arguments.flags[UG_FLAG_HELP].given)
-        return print_help(arena, command->name);
+        return print_help(arena, state->words);
     state->options = (ug_compile_options){
         .unoptimized = arguments.flags[UG_FLAG_OPTIMIZE].chosen == 1,
         .preshader = arguments.flags[UG_FLAG_PRESHADER].given,
@@ -102,13 +146,13 @@ static void dispatch(void *context) {
         (void)fputs(overview(&state->arena), stderr);
         state->status = UG_WRONG_CALL;
     } else if (asks_for_help(first)) {
-        state->status = print_help(&state->arena, state->words[1]);
+        state->status = print_help(&state->arena, state->words + 1);
     } else if (strcmp(first, "--version") == 0) {
         ug_print("underglow " UG_VERSION "\n");
     } else if (strcmp(first, UG_GPU_CHILD) == 0 && ug_gpu_serve(state->words[1])) {
         state->status = UG_FINE;
     } else {
-        const ug_command *command = find_command(&state->arena, first);
+        const ug_command *command = follow_words(&state->arena, state->words);
         state->status = command ? run_command(state, command) : UG_WRONG_CALL;
     }
 }

@@ -1,9 +1,11 @@
 #include "compiler/support/image.h"
 
+#include <math.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <string.h>
 
+#include "compiler/support/buffer.h"
 #include "compiler/support/color.h"
 #include "compiler/support/files.h"
 
@@ -140,27 +142,31 @@ const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding d
 }
 
 typedef struct writer {
-    ug_arena *arena;
-    ug_bytes encoded, kept;
+    ug_buffer out;
+    ug_bytes next;
+    bool had_memory;
 } writer;
 
 static void keep(void *context) {
-    writer *out = context;
-    out->kept =
-        (ug_bytes){ug_copy(out->arena, out->encoded.data, out->encoded.size), out->encoded.size};
+    writer *to = context;
+    ug_buffer_append(&to->out, to->next.data, to->next.size);
 }
 
-/* stb hands over a PNG in one piece, and frees it only if this returns. */
+/* stb frees its own memory only if this returns. */
 static void receive(void *context, void *data, int size) {
-    writer *out = context;
-    out->encoded = (ug_bytes){data, (size_t)size};
-    ug_guard(keep, out);
+    writer *to = context;
+    to->next = (ug_bytes){data, (size_t)size};
+    to->had_memory = to->had_memory && ug_guard(keep, to);
 }
 
-ug_bytes ug_encode_png(ug_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height) {
-    writer out = {.arena = arena};
-    stbi_write_png_to_func(receive, &out, (int)width, (int)height, 4, rgba, 0);
-    if (!out.kept.data)
+ug_bytes ug_encode_hdr(ug_arena *arena, const ug_bitmap *image) {
+    size_t count = (size_t)image->width * image->height * 3;
+    float *colors = UG_NEW(arena, float, count);
+    for (size_t i = 0; i < count; i++)
+        colors[i] = fminf(fmaxf(image->pixels[i / 3 * 4 + i % 3], 0), 1e38F);
+    writer to = {.out.arena = arena, .had_memory = true};
+    stbi_write_hdr_to_func(receive, &to, (int)image->width, (int)image->height, 3, colors);
+    if (!to.had_memory)
         ug_out_of_memory();
-    return out.kept;
+    return (ug_bytes){to.out.data, to.out.size};
 }

@@ -1,4 +1,4 @@
-/* Image files, through stb. */
+/* Image files. */
 #ifndef UG_IMAGE_H
 #define UG_IMAGE_H
 
@@ -25,7 +25,14 @@ typedef struct ug_bitmap {
 const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
                           ug_bitmap *image);
 
-/* `rgba` has 8 bits per channel and starts at the top row. The size is within the limits above. */
+/* `rgba` has 8 bits per channel and starts at the top row. The size is within the limits above.
+ * The file has no alpha if all is opaque, and one channel of colour if all is grey. */
 ug_bytes ug_encode_png(ug_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height);
+
+/* The same for floats, clamped to 0..1, in the image's 8 or 16 bits. `decoding` reads them back. */
+ug_bytes ug_encode_bitmap_png(ug_arena *arena, const ug_bitmap *image, ug_image_decoding decoding);
+
+/* Radiance HDR, which has no alpha and nothing below 0. */
+ug_bytes ug_encode_hdr(ug_arena *arena, const ug_bitmap *image);
 
 #endif
