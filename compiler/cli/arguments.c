@@ -166,6 +166,14 @@ const char *ug_parse_arguments(ug_arena *arena, const ug_command *command, char 
     return arguments->flags[UG_FLAG_HELP].given ? NULL : check_complete(&state);
 }
 
+const char *ug_flag_help(ug_arena *arena, const ug_flag_spec *spec) {
+    ug_buffer help = {.arena = arena};
+    ug_buffer_print(&help, "%s", spec->help);
+    for (size_t i = 0; spec->choices && spec->choices[i]; i++)
+        ug_buffer_print(&help, "%s%s", i ? ", " : ": ", spec->choices[i]);
+    return help.data;
+}
+
 static void add_flag_row(ug_table *table, const ug_flag_spec *spec) {
     ug_buffer usage = {.arena = table->arena};
     if (spec->letter)
@@ -176,12 +184,7 @@ static void add_flag_row(ug_table *table, const ug_flag_spec *spec) {
     if (spec->placeholder)
         ug_buffer_print(&usage, " %s", spec->placeholder);
     ug_table_text(table, usage.data);
-
-    ug_buffer help = {.arena = table->arena};
-    ug_buffer_print(&help, "%s", spec->help);
-    for (size_t i = 0; spec->choices && spec->choices[i]; i++)
-        ug_buffer_print(&help, "%s%s", i ? ", " : ": ", spec->choices[i]);
-    ug_table_text(table, help.data);
+    ug_table_text(table, ug_flag_help(table->arena, spec));
 }
 
 void ug_print_command_help(const ug_command *command, ug_buffer *out) {

@@ -110,6 +110,9 @@ typedef struct ug_command {
 const char *ug_parse_arguments(ug_arena *arena, const ug_command *command, char *const *words,
                                ug_arguments *arguments);
 
+/* What it does, and its choices. */
+const char *ug_flag_help(ug_arena *arena, const ug_flag_spec *spec);
+
 void ug_print_command_help(const ug_command *command, ug_buffer *out);
 
 #endif

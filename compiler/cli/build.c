@@ -52,9 +52,11 @@ static const char *pack_path(const build *state, ug_arena *arena, const ug_compi
 static bool save_material(const build *state, ug_batch_file *file, const ug_compiled *material) {
     ug_arena *arena = &file->result.arena;
     ug_diagnostics *diagnostics = &file->result.diagnostics;
-    if (ug_is_pack_path(file->path) && !ug_check_file_names(material, diagnostics))
+    /* A pack's excesses were warned of when it was compiled. */
+    if (!ug_is_pack_path(file->path))
+        ug_check_budget(material, UG_WARNING, diagnostics);
+    else if (!ug_check_file_names(material, diagnostics))
         return false;
-    ug_check_budget(material, UG_WARNING, diagnostics);
     if (!state->one_pack &&
         !ug_save_pack(arena, pack_path(state, arena, material), material, 1, diagnostics))
         return false;

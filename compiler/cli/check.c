@@ -143,8 +143,8 @@ static void print_verdict(ug_arena *arena, const ug_verdict *verdict, const char
     if (print != ug_print_verdict_github) /* GitHub reads commands from both streams. */
         ug_print_findings(verdict->findings.list.items, verdict->findings.list.count, &log);
     print(verdict, &out);
-    (void)fputs(ug_buffer_text(&log), stderr);
-    ug_print(ug_buffer_text(&out));
+    ug_print_styled(stderr, &log);
+    ug_print_styled(stdout, &out);
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {

@@ -1,9 +1,59 @@
 #include "compiler/cli/console.h"
 
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "compiler/cli/progress.h"
+#include "compiler/support/text.h"
+
+static bool is_terminal(FILE *stream) {
+    return uv_guess_handle(stream == stdout ? 1 : 2) == UV_TTY;
+}
+
+bool ug_takes_escapes(FILE *stream) {
+    const char *kind = getenv("TERM");
+    return kind && *kind && strcmp(kind, "dumb") != 0 && is_terminal(stream);
+}
+
+/* The only escape codes in the result are those of the styles. */
+static const char *render(ug_arena *arena, const ug_buffer *text, bool in_color) {
+    static const char *const codes[] = {[UG_PLAIN] = "0",
+                                        [UG_BOLD] = "1",
+                                        [UG_CYAN] = "1;36",
+                                        [UG_YELLOW] = "1;33",
+                                        [UG_RED] = "1;31"};
+    ug_buffer out = {.arena = arena};
+    size_t done = 0;
+    for (uint32_t i = 0; in_color && i < text->styles.count; i++) {
+        ug_style_change change = text->styles.items[i];
+        const char *part = ug_copy(arena, text->data + done, change.offset - done);
+        ug_buffer_print(&out, "%s\033[%sm", ug_plain_lines(arena, part), codes[change.style]);
+        done = change.offset;
+    }
+    ug_buffer_print(&out, "%s", ug_plain_lines(arena, text->data + done));
+    return out.data;
+}
+
+void ug_print_styled(FILE *stream, const ug_buffer *text) {
+    if (!text->size)
+        return;
+    if (!is_terminal(stream)) {
+        (void)fputs(text->data, stream);
+        return;
+    }
+    const char *no_color = getenv("NO_COLOR");
+    ug_arena arena = {0};
+    const char *shown = render(&arena, text, ug_takes_escapes(stream) && !(no_color && *no_color));
+    ug_hide_progress();
+    (void)fputs(shown, stream);
+    (void)fflush(stream);
+    ug_resume_progress(text->data[text->size - 1] != '\n');
+    ug_arena_free(&arena);
+}
 
 void ug_print(const char *text) {
-    (void)fputs(text, stdout);
+    ug_print_styled(stdout, &(ug_buffer){.data = (char *)text, .size = strlen(text)});
 }
 
 bool ug_finish_output(void) {
@@ -18,7 +68,7 @@ void ug_print_diagnostics(const ug_diagnostics *diagnostics) {
         return;
     ug_buffer text = {.arena = diagnostics->arena};
     ug_diagnostics_print(diagnostics, &text);
-    (void)fputs(text.data, stderr);
+    ug_print_styled(stderr, &text);
 }
 
 ug_status ug_wrong_call(ug_arena *arena, const ug_command *command, const char *problem) {

@@ -96,14 +96,15 @@ static void explain_file(void *context, ug_batch_file *file) {
                   ug_suggest(&result->arena, wanted, names.items, names.count));
         file->failed = true;
     }
-    file->product = out.data;
+    file->product = out.size ? ug_copy(&result->arena, &out, sizeof out) : NULL;
 }
 
 static void print_file(void *context, ug_batch_file *file) {
     (void)context;
-    const char *text = file->product ? file->product : file->result.ir;
-    if (text)
-        ug_print(text);
+    if (file->product)
+        ug_print_styled(stdout, file->product);
+    else if (file->result.ir)
+        ug_print(file->result.ir);
 }
 
 static const char *check_call(const ug_arguments *arguments) {

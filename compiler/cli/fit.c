@@ -275,7 +275,7 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
         ug_table_print(&s.table, &text);
     else if (fine && !s.impossible)
         ug_buffer_print(&text, "no material has a budget to fit\n");
-    ug_print(ug_buffer_text(&text));
+    ug_print_styled(stdout, &text);
     ug_diagnostics diagnostics = {.arena = arena};
     for (uint32_t i = 0; i < s.locks.count; i++)
         fine &= update_lock(&s, &s.locks.items[i], &diagnostics);

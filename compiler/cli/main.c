@@ -4,6 +4,8 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/cli/gpus.h"
+#include "compiler/cli/manual.h"
+#include "compiler/cli/progress.h"
 #include "compiler/report/table.h"
 
 static const ug_command *const commands[] = {
@@ -38,7 +40,7 @@ static const char *overview(ug_arena *arena) {
 
 /* Says what is wrong if there is none. */
 static const ug_command *find_command(ug_arena *arena, const char *name) {
-    static const char *const lone_flags[] = {"--help", "--version"};
+    static const char *const lone_flags[] = {"--help", "--version", "--manual", "--completion"};
     const char *names[UG_COUNT(commands)];
     for (size_t i = 0; i < UG_COUNT(commands); i++) {
         names[i] = commands[i]->name;
@@ -128,6 +130,7 @@ static ug_status run_command(program *state, const ug_command *command) {
         .tiers = arguments.flags[UG_FLAG_TIER].list,
         .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),
         .cache = ug_cache_create(),
+        .progress = ug_start_progress(command->name),
     };
     if (arguments.flags[UG_FLAG_GPU].given) {
         state->options.gpus = &state->gpus;
@@ -137,6 +140,18 @@ static ug_status run_command(program *state, const ug_command *command) {
             return status;
     }
     return command->run(arena, &arguments, state->options);
+}
+
+static ug_command_list all_commands(ug_arena *arena) {
+    return ug_list_commands(arena, commands, UG_COUNT(commands));
+}
+
+static ug_status print_completion(ug_arena *arena, const char *shell) {
+    const char *script = ug_completion_script(arena, all_commands(arena), shell);
+    if (!script)
+        return ug_wrong_call(arena, NULL, "--completion takes bash, zsh or fish");
+    ug_print(script);
+    return UG_FINE;
 }
 
 static void dispatch(void *context) {
@@ -149,6 +164,10 @@ static void dispatch(void *context) {
         state->status = print_help(&state->arena, state->words + 1);
     } else if (strcmp(first, "--version") == 0) {
         ug_print("underglow " UG_VERSION "\n");
+    } else if (strcmp(first, "--manual") == 0) {
+        ug_print(ug_manual_page(&state->arena, all_commands(&state->arena)));
+    } else if (strcmp(first, "--completion") == 0) {
+        state->status = print_completion(&state->arena, state->words[1]);
     } else if (strcmp(first, UG_GPU_CHILD) == 0 && ug_gpu_serve(state->words[1])) {
         state->status = UG_FINE;
     } else {
@@ -159,7 +178,9 @@ static void dispatch(void *context) {
 
 int main(int count, char **words) {
     program state = {.words = words + (count > 0)};
-    if (!ug_guard(dispatch, &state)) {
+    bool had_memory = ug_guard(dispatch, &state);
+    ug_stop_progress();
+    if (!had_memory) {
         (void)fputs("underglow: error: out of memory\n", stderr);
         state.status = UG_FAILED;
     }

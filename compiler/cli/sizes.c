@@ -108,6 +108,6 @@ ug_status ug_print_sizes(ug_arena *arena, const ug_arguments *arguments,
         ug_buffer_print(&text, "{\"packs\":[%s\n]}\n", ug_buffer_text(&state.json));
     else if (state.json.size)
         ug_table_print(&state.table, &text);
-    ug_print(ug_buffer_text(&text));
+    ug_print_styled(stdout, &text);
     return fine ? UG_FINE : UG_FAILED;
 }

@@ -43,7 +43,7 @@ static bool print_table(ug_arena *arena, const ug_arguments *arguments,
         ug_table_print(&state.table, &text);
         if (options.gpus)
             print_gpus(options.gpus, &state.gpu_table, &text);
-        ug_print(text.data);
+        ug_print_styled(stdout, &text);
     }
     return fine;
 }

@@ -3,6 +3,7 @@
 #include "compiler/driver/batch.h"
 
 #include <string.h>
+#include <uv.h>
 
 #include "compiler/driver/gpus.h"
 #include "compiler/driver/inputs.h"
@@ -16,6 +17,7 @@ typedef struct run {
     const ug_batch *batch;
     const ug_strings *paths;
     ug_batch_recall *recall;
+    ug_progress *progress;
     ug_arena arena;
     ug_set names;      /* Folded. */
     ug_strings owners; /* For each name, the material that has it and its place. */
@@ -58,6 +60,7 @@ static void compile_slot(void *context, uint32_t slot) {
     ug_arena_free(&file->result.arena);
     *file = (ug_batch_file){.path = file->path};
     guard_file(read_file, state, file);
+    state->progress->steps += state->batch->process ? 1 : UG_STEPS_PER_FILE;
 }
 
 static void process_file(void *context) {
@@ -68,6 +71,7 @@ static void process_file(void *context) {
 static void process_slot(void *context, uint32_t slot) {
     run *state = context;
     guard_file(process_file, state, &state->window[slot]);
+    state->progress->steps++;
 }
 
 static bool claim_name(run *state, ug_batch_file *file, const ug_compiled *material) {
@@ -171,6 +175,9 @@ static void run_windows(void *context) {
     ug_find_inputs(&state->arena, state->paths, &files, &diagnostics);
     report_alone(state, &diagnostics);
     state->failed = diagnostics.error_count > 0;
+    state->progress->steps = 0;
+    state->progress->started = uv_hrtime();
+    state->progress->files = files.count;
     for (uint32_t first = 0; first < files.count; first += WINDOW) {
         uint32_t left = files.count - first;
         run_window(state, files.items + first, left < WINDOW ? left : WINDOW);
@@ -185,8 +192,11 @@ bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
 
 bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_recall *recall) {
     run state = {.batch = batch, .paths = paths, .recall = recall};
+    ug_progress unseen = {0};
+    state.progress = batch->options.progress ? batch->options.progress : &unseen;
     state.names.arena = state.said.arena = &state.arena;
     bool had_memory = ug_guard(run_windows, &state);
+    state.progress->files = 0;
     for (uint32_t i = 0; i < WINDOW; i++)
         ug_arena_free(&state.window[i].result.arena);
     ug_arena_free(&state.arena);

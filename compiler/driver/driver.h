@@ -16,6 +16,15 @@ void ug_cache_destroy(ug_cache *cache);
 typedef struct ug_gpus ug_gpus;
 
 /* Zero means the default. */
+enum { UG_STEPS_PER_FILE = 2 };
+
+/* How far a batch has come, for another thread to read. */
+typedef struct ug_progress {
+    _Atomic uint32_t files; /* 0 while none runs. */
+    _Atomic uint32_t steps;
+    _Atomic uint64_t started; /* By uv_hrtime. */
+} ug_progress;
+
 typedef struct ug_compile_options {
     const char *project; /* The project file. Default: the nearest one above the material. */
     uint32_t targets;    /* Bit t: ug_target t. Default: the project's. */
@@ -29,7 +38,8 @@ typedef struct ug_compile_options {
     bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
     ug_jobs *jobs;
     ug_cache *cache;
-    const ug_gpus *gpus; /* A batch has their drivers count each variant. */
+    const ug_gpus *gpus;   /* A batch has their drivers count each variant. */
+    ug_progress *progress; /* May be null. */
 } ug_compile_options;
 
 typedef struct ug_compile_result {

@@ -180,7 +180,8 @@ static bool find_shelf(reader *r, ug_cache *cache, uint32_t wanted, ug_buffer *s
     if (!split_sections(r, &all))
         return false;
     for (uint32_t i = 0; i < SHELVES; i++)
-        shelves[i] = (ug_buffer){r->arena, ug_alloc(r->arena, 1, 1), 0, 1};
+        shelves[i] =
+            (ug_buffer){.arena = r->arena, .data = ug_alloc(r->arena, 1, 1), .capacity = 1};
     for (uint32_t i = 0; i < all.count; i++) {
         ug_buffer *shelf = &shelves[shelf_of(material_of(r->arena, all.items[i]))];
         ug_buffer_print(shelf, "%u %.*s%c", all.items[i].line, (int)all.items[i].size,

@@ -24,6 +24,8 @@ static void add_row(ug_table *table, const ug_compiled *material, const char *la
             ug_table_text(table, "-");
         else
             ug_table_number(table, ug_cost_get(cost, metric));
+        if (!tier->absent && ug_cost_get(cost, metric) > ug_cost_get(&tier->budget, metric))
+            ug_table_alarm(table);
         if (metric == 0 && tier->budget.instructions == UG_UNLIMITED)
             ug_table_text(table, "-");
         else if (metric == 0)

@@ -53,9 +53,14 @@ void ug_table_number(ug_table *table, uint32_t number) {
     UG_PUSH(table->arena, &table->cells, ug_format_string(table->arena, "%u", number));
 }
 
+void ug_table_alarm(ug_table *table) {
+    UG_PUSH(table->arena, &table->alarms, table->cells.count - 1);
+}
+
 /* Spaces are owed until text follows them, so that no line ends in one. */
-static void print_row(const ug_table *table, const char *const *cells,
-                      const uint32_t *column_widths, ug_buffer *out) {
+static void print_row(const ug_table *table, uint32_t first, const uint32_t *column_widths,
+                      uint32_t *alarms_done, ug_buffer *out) {
+    const char *const *cells = table->cells.items + first;
     uint32_t owed = 0;
     for (uint32_t i = 0; i < table->column_count; i++) {
         uint32_t padding = column_widths[i] - text_width(cells[i]);
@@ -63,9 +68,17 @@ static void print_row(const ug_table *table, const char *const *cells,
             i < table->text_columns || (table->ends_in_text && i + 1 == table->column_count);
         owed += is_text ? 0 : padding;
         if (*cells[i]) {
-            ug_buffer_print(out, "%*s%s", (int)owed, "", cells[i]);
+            ug_buffer_print(out, "%*s", (int)owed, "");
             owed = 0;
         }
+        bool alarms =
+            *alarms_done < table->alarms.count && table->alarms.items[*alarms_done] == first + i;
+        if (alarms)
+            ug_buffer_style(out, UG_RED);
+        ug_buffer_print(out, "%s", cells[i]);
+        if (alarms || (!first && i + 1 == table->column_count))
+            ug_buffer_style(out, UG_PLAIN);
+        *alarms_done += alarms;
         owed += GUTTER + (is_text ? padding : 0);
     }
     ug_buffer_append(out, "\n", 1);
@@ -78,6 +91,10 @@ void ug_table_print(const ug_table *table, ug_buffer *out) {
         uint32_t *widest = &column_widths[i % table->column_count];
         *widest = width > *widest ? width : *widest;
     }
-    for (uint32_t i = 0; i + table->column_count <= table->cells.count; i += table->column_count)
-        print_row(table, table->cells.items + i, column_widths, out);
+    uint32_t alarms_done = 0;
+    for (uint32_t i = 0; i + table->column_count <= table->cells.count; i += table->column_count) {
+        if (!i)
+            ug_buffer_style(out, UG_BOLD);
+        print_row(table, i, column_widths, &alarms_done, out);
+    }
 }

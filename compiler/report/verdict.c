@@ -8,9 +8,6 @@
 
 static void print_diagnostic(ug_diagnostic diagnostic, ug_buffer *out) {
     ug_diagnostics one = {.arena = out->arena};
-    diagnostic.path = diagnostic.path ? ug_plain_text(out->arena, diagnostic.path) : NULL;
-    diagnostic.message = ug_plain_lines(out->arena, diagnostic.message);
-    diagnostic.excerpt = diagnostic.excerpt ? ug_plain_lines(out->arena, diagnostic.excerpt) : NULL;
     UG_PUSH(out->arena, &one.list, diagnostic);
     ug_diagnostics_print(&one, out);
 }

@@ -32,6 +32,10 @@ void ug_buffer_print(ug_buffer *buffer, const char *format, ...) {
     va_end(arguments);
 }
 
+void ug_buffer_style(ug_buffer *buffer, ug_style style) {
+    UG_PUSH(buffer->arena, &buffer->styles, ((ug_style_change){buffer->size, style}));
+}
+
 const char *ug_buffer_text(const ug_buffer *buffer) {
     return buffer->data ? buffer->data : "";
 }

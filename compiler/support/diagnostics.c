@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "compiler/support/text.h"
+
 enum {
     LONGEST_EXCERPT = 200,
     MOST_WARNINGS = 200, /* Per list. It bounds the search for repeats. */
@@ -71,30 +73,25 @@ void ug_diagnostics_merge(ug_diagnostics *diagnostics, const ug_diagnostics *fro
     }
 }
 
-/* Control characters in users' text must not reach a terminal. */
-static void print_plain(ug_buffer *out, const char *text) {
-    for (; *text; text++) {
-        unsigned char c = (unsigned char)*text;
-        if ((c < ' ' && c != '\t' && c != '\n') || c == 0x7f)
-            ug_buffer_print(out, "\\x%02x", c);
-        else
-            ug_buffer_append(out, text, 1);
-    }
-}
-
 void ug_diagnostics_print(const ug_diagnostics *diagnostics, ug_buffer *out) {
     static const char *const severities[] = {"note", "warning", "error"};
+    static const ug_style styles[] = {UG_CYAN, UG_YELLOW, UG_RED};
+    ug_arena *arena = out->arena;
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
         const ug_diagnostic *diagnostic = &diagnostics->list.items[i];
-        print_plain(out, diagnostic->path ? diagnostic->path : "underglow");
+        ug_buffer_style(out, UG_BOLD);
+        ug_buffer_print(out, "%s",
+                        diagnostic->path ? ug_plain_text(arena, diagnostic->path) : "underglow");
         if (diagnostic->line)
             ug_buffer_print(out, ":%u", diagnostic->line);
-        ug_buffer_print(out, ": %s: ", severities[diagnostic->severity]);
-        print_plain(out, diagnostic->message);
-        if (diagnostic->excerpt) {
-            ug_buffer_print(out, "\n%5u | ", diagnostic->line);
-            print_plain(out, diagnostic->excerpt);
-        }
+        ug_buffer_print(out, ": ");
+        ug_buffer_style(out, styles[diagnostic->severity]);
+        ug_buffer_print(out, "%s:", severities[diagnostic->severity]);
+        ug_buffer_style(out, UG_PLAIN);
+        ug_buffer_print(out, " %s", ug_plain_lines(arena, diagnostic->message));
+        if (diagnostic->excerpt)
+            ug_buffer_print(out, "\n%5u | %s", diagnostic->line,
+                            ug_plain_lines(arena, diagnostic->excerpt));
         ug_buffer_print(out, "\n");
     }
 }

@@ -26,6 +26,8 @@ test_build_only_warns_and_its_pack_keeps_the_budget() {
     material a.lua a 'budget = { low = 1 },'
     expect 0 build a.lua -o out
     says 'warning: .*over budget'
+    expect 0 build out/a.ugpack -o merged.ugpack
+    quiet
     expect 3 check out/a.ugpack
     says '^out/a.ugpack: error: .*over budget'
 }

@@ -27,6 +27,13 @@ test_pkg_config_serves_c99_and_cpp() {
     done
 }
 
+test_the_man_page_and_completions_are_installed() {
+    "$program" --manual | cmp - "$prefix/share/man/man1/underglow.1"
+    "$program" --completion bash | cmp - "$prefix/share/bash-completion/completions/underglow"
+    "$program" --completion zsh | cmp - "$prefix/share/zsh/site-functions/_underglow"
+    "$program" --completion fish | cmp - "$prefix/share/fish/vendor_completions.d/underglow.fish"
+}
+
 test_the_library_exports_its_header_alone() {
     same "$(nm -D --defined-only -j "$(find "$prefix" -name libunderglow_compiler.so)" |
         grep -v '^_[_e]' | paste -sd ' ')" 'ug_compilation_free ug_compile'
