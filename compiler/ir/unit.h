@@ -55,6 +55,7 @@ typedef struct ug_term {
     const char *name; /* Distinct within a shading. */
     ug_location where;
     bool gameplay;
+    bool encodes;     /* Unless it is off, it gives a display's signal in place of linear light. */
     ug_strings forms; /* From best to cheapest. */
     int8_t pins[UG_MOST_TIERS];
 } ug_term;

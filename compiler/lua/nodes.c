@@ -179,15 +179,16 @@ static int by_tier(lua_State *L) {
     return results;
 }
 
-/* ir.term { kind, name, where, gameplay, forms, pins }: pins count forms from 1, with 0 for none.
- */
+/* ir.term { kind, name, where, gameplay, encodes, forms, pins }: pins count forms from 1, with 0
+ * for none. */
 static int term(lua_State *L) {
     enum { STEPS_PER_TERM = 2000 }; /* Bounds the memory that terms take. */
     ug_run *run = ug_run_of(L);
     ug_set *names = &run->loader->unit->names;
     ug_sandbox_charge(L, STEPS_PER_TERM);
     ug_term made = {.where = ug_field_location(L, "where"),
-                    .gameplay = ug_field_flag(L, "gameplay")};
+                    .gameplay = ug_field_flag(L, "gameplay"),
+                    .encodes = ug_field_flag(L, "encodes")};
     uint32_t number = 0;
     lua_getfield(L, 1, "kind");
     made.kind = keep_name(L, -1, &number);

@@ -8,12 +8,13 @@ local M = {}
 ---@field name string Its kind.
 ---@field role? "light"|"deform"|"output"|"value"
 ---@field direct? boolean Whether a light term takes a `source`. Default: true.
+---@field encodes? boolean Whether an output term gives a display's signal, not linear light.
 ---@field args? table Defaults by name, false for none; and a list of those that are required.
 ---@field types? table<string, string> What each argument must be.
 ---@field choices? table<string, string[]>
 ---@field forms [string, function][]
 
-local KEYS = { "name", "role", "direct", "args", "types", "choices", "forms" }
+local KEYS = { "name", "role", "direct", "encodes", "args", "types", "choices", "forms" }
 local ROLES = { "light", "deform", "output", "value" }
 local COMMON_KEYS = { "from", "form", "gameplay", "name" }
 local MOST_FORMS = 15
@@ -128,6 +129,7 @@ function M.read(given)
     name = check.name(given.name, "a term's name", "name"),
     role = role,
     direct = role == "light" and check.flag(given, "direct", true),
+    encodes = role == "output" and check.flag(given, "encodes", false),
     forms = read_forms(given.forms),
     arguments = {},
     defaults = {},

@@ -99,6 +99,7 @@ function M.run_forms(use, run, off)
     name = use.given.name,
     where = use.where,
     gameplay = use.given.gameplay,
+    encodes = use.definition.encodes,
     forms = names,
     pins = read_pins(use, names),
   }

@@ -103,6 +103,7 @@ output.tonemap = term {
 output.srgb = term {
   name = "srgb",
   role = "output",
+  encodes = true,
   forms = {
     { "exact", function(_, lit)
       return color.to_srgb(saturate(lit))
@@ -118,6 +119,7 @@ output.srgb = term {
 output.gamma = term {
   name = "gamma",
   role = "output",
+  encodes = true,
   args = { gamma = 2.2 },
   types = { gamma = "float" },
   forms = {
@@ -140,6 +142,7 @@ end
 output.pq = term {
   name = "pq",
   role = "output",
+  encodes = true,
   args = { white = 203, primaries = "rec2020" },
   types = { white = "float" },
   choices = { primaries = { "rec2020", "rec709" } },
@@ -158,6 +161,7 @@ output.pq = term {
 output.hlg = term {
   name = "hlg",
   role = "output",
+  encodes = true,
   args = { white = 0.26496256, primaries = "rec2020" },
   types = { white = "float" },
   choices = { primaries = { "rec2020", "rec709" } },

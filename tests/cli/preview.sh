@@ -34,6 +34,30 @@ test_each_view_and_shape_is_a_different_picture() {
     same "$(cksum ./*.png | cut -d' ' -f1 | sort -u | wc -l)" 13
 }
 
+# red_at FILE X Y: a pixel of the first tile.
+red_at() { convert "$1" -format "%[fx:round(255*p{$((8 + $2)),$((8 + $3))}.r)]" info:; }
+
+test_an_encoded_output_is_not_encoded_again() {
+    local flat='name = "m", domain = "post", surface = { base_color = "#606060" }'
+    echo "return material { $flat, output = { output.srgb {} } }" >m.lua
+    draw srgb.png
+    same "$(red_at srgb.png 16 16)" $((0x60))
+    echo "return material { $flat, output = { output.srgb { from = 'high' } } }" >m.lua
+    draw off.png
+    same "$(red_at off.png 16 16)" $((0x60))
+    # PQ holds 100 nits as 0.508078.
+    echo "return material { domain = 'post', output = { output.pq { white = 100 } } }" >m.lua
+    draw pq.png
+    same "$(red_at pq.png 16 16)" 130
+}
+
+test_an_outline_shows_only_round_the_shape() {
+    echo 'return material { cull = "front", deform = { deform.push { distance = 0.25 } } }' >m.lua
+    draw hull.png
+    same "$(red_at hull.png 0 16)" 255
+    (($(red_at hull.png 16 16) < 200)) || fail "the hull hides the shape"
+}
+
 test_mistakes_are_named_and_write_nothing() {
     paint 'param.float("gain", 1, { max = 2 }) * texture("t", { space = "srgb", file = "t.png" }):sample().rgb'
     echo text >t.png
