@@ -12,4 +12,8 @@ ug_bytes ug_bake_ramps(ug_arena *arena, const ug_ramp *rows, uint32_t count);
 ug_bytes ug_bake_panorama(ug_arena *arena, const ug_panorama *panorama, ug_jobs *jobs,
                           ug_diagnostics *diagnostics);
 
+/* UG_BRDF_SIZE rows of as many texels. Of an even light, GGX with height-correlated Smith masking
+ * and Schlick's Fresnel term reflects F0 * red + green. */
+ug_bytes ug_bake_brdf(ug_arena *arena);
+
 #endif

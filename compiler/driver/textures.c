@@ -28,6 +28,17 @@ static ug_bytes bake_panorama(ug_material_build *build, const ug_panorama *panor
     return pixels;
 }
 
+static ug_bytes bake_brdf(ug_material_build *build) {
+    static const uint8_t name[] = "brdf";
+    const ug_bytes key = {name, sizeof name};
+    ug_bytes pixels = ug_cache_find(build->options->cache, &build->arena, key);
+    if (!pixels.data) {
+        pixels = ug_bake_brdf(&build->arena);
+        ug_cache_store(build->options->cache, key, pixels);
+    }
+    return pixels;
+}
+
 bool ug_bake_textures(ug_material_build *build) {
     const ug_layout *layout = build->layout;
     for (uint32_t i = 0; i < layout->textures.count; i++) {
@@ -35,6 +46,8 @@ bool ug_bake_textures(ug_material_build *build) {
         ug_bytes *pixels = &build->compiled.textures.items[i].pixels;
         if (declared->panorama)
             *pixels = bake_panorama(build, declared->panorama);
+        else if (declared->is_brdf)
+            *pixels = bake_brdf(build);
         else if (declared->texture.origin == UG_ORIGIN_BAKED)
             *pixels = ug_bake_ramps(&build->arena, layout->ramps.items, layout->ramps.count);
     }

@@ -16,7 +16,9 @@ static const matrix IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0
 /* All that follows from a scene at one moment. */
 typedef struct moment {
     ug_scene scene;
-    matrix view, view_projection, light_view_projection, model, joints[2];
+    matrix view, view_projection, light_view_projection, shadow_matrix, model, joints[2];
+    float point_positions[8][4], spot_positions[4][4], spot_directions[4][3], shadow_blobs[4][4];
+    float harmonics[9][3];
     float light_direction[3], bounds_min[3], bounds_max[3], resolution[2], y_up, least_clip_z;
 } moment;
 
@@ -49,6 +51,20 @@ static const input inputs[] = {
     {"bounds_max", FIELD(bounds_max)},
     {"ambient", FIELD(scene.ambient)},
     {"joints", FIELD(joints)},
+    {"shadow_matrix", FIELD(shadow_matrix)},
+    {"shadow_blobs", FIELD(shadow_blobs)},
+    {"point_positions", FIELD(point_positions)},
+    {"point_colors", CONSTANT(1.6F, 0.7F, 0.25F, 0.25F, 0.7F, 1.6F, 0.2F, 0.7F, 0.3F)},
+    {"spot_positions", FIELD(spot_positions)},
+    {"spot_directions", FIELD(spot_directions)},
+    {"spot_colors", CONSTANT(3, 2.6F, 1.8F, 2.4F, 0.6F, 2)},
+    {"spot_cones", CONSTANT(0.99F, 0.975F)},
+    {"harmonics", FIELD(harmonics)},
+    {"sky_color", CONSTANT(0.3F, 0.38F, 0.52F)},
+    {"ground_color", CONSTANT(0.12F, 0.09F, 0.06F)},
+    {"fog_color", CONSTANT(0.35F, 0.4F, 0.48F)},
+    {"fog_density", CONSTANT(0.15F)},
+    {"fog_start", CONSTANT(2.5F)},
 };
 
 /* ---- Matrices ---------------------------------------------------------------------------------
@@ -134,6 +150,14 @@ static void place_camera(moment *now) {
                  now->view);
 }
 
+/* From clip space to where a point lands in a depth target, and what is stored there. */
+static matrix to_texture(ug_convention convention) {
+    float down = convention.flips_rows ? -0.5F : 0.5F;
+    float depth = convention.negative_depth ? 0.5F : 1;
+    return (matrix){
+        {{0.5F, 0, 0, 0}, {0, down, 0, 0}, {0, 0, depth, 0}, {0.5F, 0.5F, 1 - depth, 1}}};
+}
+
 /* Its shadow map takes in the whole object. */
 static void place_light(moment *now) {
     const ug_scene *scene = &now->scene;
@@ -143,6 +167,47 @@ static void place_light(moment *now) {
     now->light_view_projection =
         multiply(project(scene->convention, true, reach, reach, -reach, reach),
                  look(scene->position, now->light_direction, scene->z_up));
+    now->shadow_matrix = multiply(to_texture(scene->convention), now->light_view_projection);
+    /* One ball hangs between the light and the object, a little to one side. */
+    float *blob = now->shadow_blobs[0];
+    blob[0] = 0.16F * reach;
+    for (int i = 0; i < 3; i++)
+        blob[i] += scene->position[i] + 0.8F * reach * now->light_direction[i];
+    blob[3] = 0.15F * reach;
+}
+
+/* Point lights ring the object from the camera's right, and spot lights aim at it from above. */
+static void place_lamps(moment *now) {
+    const ug_scene *scene = &now->scene;
+    for (size_t i = 0; i < UG_COUNT(now->point_positions); i++) {
+        float angle = 1.1F - 2.4F * (float)i;
+        float *point = now->point_positions[i];
+        memcpy(point, (float[]){2.4F * sinf(angle), -0.3F, 2.4F * cosf(angle), 0.1F},
+               sizeof now->point_positions[i]);
+        ug_from_y_up(scene->z_up, point);
+    }
+    for (size_t i = 0; i < UG_COUNT(now->spot_positions); i++) {
+        float angle = 0.5F - 1.3F * (float)i;
+        float *axis = now->spot_directions[i];
+        memcpy(axis, (float[]){-0.8F * sinf(angle), -0.6F, -0.8F * cosf(angle)},
+               sizeof now->spot_directions[i]);
+        ug_from_y_up(scene->z_up, axis);
+        for (int c = 0; c < 3; c++)
+            now->spot_positions[i][c] = -3.2F * axis[c];
+    }
+}
+
+/* A blue sky over brown ground, and a warm glow from +X. */
+static void place_probe(moment *now) {
+    static const float mean[] = {0.85F, 0.9F, 1.05F};
+    static const float upward[] = {0.3F, 0.45F, 0.7F};
+    static const float glow[] = {0.45F, 0.22F, 0.05F};
+    for (int c = 0; c < 3; c++) {
+        now->harmonics[0][c] = mean[c];
+        now->harmonics[now->scene.z_up ? 2 : 1][c] = upward[c];
+        now->harmonics[3][c] = now->harmonics[8][c] = glow[c];
+        now->harmonics[6][c] = -0.577F * glow[c];
+    }
 }
 
 static void place_object(moment *now) {
@@ -172,6 +237,8 @@ static moment moment_of(const ug_scene *scene, bool previous) {
     }
     place_camera(&now);
     place_light(&now);
+    place_lamps(&now);
+    place_probe(&now);
     place_object(&now);
     return now;
 }

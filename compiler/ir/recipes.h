@@ -7,6 +7,10 @@
 /* Texel i of a ramp's row holds the ramp at i / (UG_RAMP_WIDTH - 1). */
 enum { UG_RAMP_WIDTH = 256 };
 
+/* The centre of the BRDF table's texel (x, y) stands for N.V = (x + 0.5) / UG_BRDF_SIZE, and a
+ * roughness of (y + 0.5) / UG_BRDF_SIZE. */
+enum { UG_BRDF_SIZE = 32 };
+
 typedef struct ug_ramp_stop {
     double position;
     double color[4];

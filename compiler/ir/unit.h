@@ -28,6 +28,7 @@ typedef struct ug_declared_texture {
     ug_texture texture;          /* Only the engine's have a binding yet. */
     const char *path;            /* Where `texture.file` is, or null. */
     const ug_panorama *panorama; /* Or null. */
+    bool is_brdf;
     ug_location where;
 } ug_declared_texture;
 

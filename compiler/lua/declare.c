@@ -107,8 +107,14 @@ static void attach_panorama(ug_arena *arena, ug_declared_texture *made, ug_panor
     made->texture.mip_count = (uint32_t)log2(panorama.size) + 1;
 }
 
+static void shape_brdf(ug_texture *texture) {
+    texture->format = UG_FORMAT_RGBA16F;
+    texture->width = texture->height = UG_BRDF_SIZE;
+    texture->face_count = texture->mip_count = 1;
+}
+
 /* ir.declare_texture { name, origin, kind, space, wrap, filter, file, default, set, binding, slot
- * }. A baked one also has the fields of a panorama. */
+ * }. A baked one also has `is_brdf`, or the fields of a panorama. */
 static int declare_texture(lua_State *L) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;
@@ -119,6 +125,7 @@ static int declare_texture(lua_State *L) {
                     .wrap = (ug_wrap)ug_field_name(L, "wrap", ug_wrap_names),
                     .filter = (ug_filter)ug_field_name(L, "filter", ug_filter_names),
                     .binding = ug_field_binding(L)},
+        .is_brdf = ug_field_flag(L, "is_brdf"),
         .where = ug_location_of(loader, ug_current_place(L))};
     ug_texture *texture = &made.texture;
     double traits[9] = {
@@ -139,12 +146,14 @@ static int declare_texture(lua_State *L) {
         texture->name = ug_field_text(L, "name");
         texture->file = ug_field_text(L, "file");
         made.path = path ? ug_copy_string(loader->arena, path) : NULL;
-        if (texture->origin == UG_ORIGIN_BAKED)
+        if (made.is_brdf)
+            shape_brdf(texture);
+        else if (texture->origin == UG_ORIGIN_BAKED)
             attach_panorama(loader->arena, &made, panorama);
         UG_PUSH(loader->arena, &loader->unit->textures, made);
     }
     lua_pop(L, 1);
-    if (texture->origin != UG_ORIGIN_ENGINE)
+    if (texture->origin != UG_ORIGIN_ENGINE && !made.is_brdf)
         note_declared(L, (ug_declared){UG_TEXTURE_DECLARED, (uint32_t)lua_tointeger(L, -1)},
                       made.where);
     return 1;

@@ -45,6 +45,7 @@ return {
       name = "shadow", space = "frame", set = 0, binding = 1, slot = 3,
       members = {
         { name = "light_view_projection", type = "mat4" },
+        { name = "shadow_matrix", type = "mat4" }, -- To scene.shadow's uv and stored depth.
       },
     },
     {
@@ -67,6 +68,32 @@ return {
     {
       name = "previous_skin", space = "object", set = 2, binding = 3, slot = 7,
       members = { { name = "previous_joints", type = "mat4", count = 256 } },
+    },
+    {
+      name = "lights", space = "object", set = 2, binding = 4, slot = 8,
+      members = { -- The most important first. A position's w is 1 / range, or 0 for no limit.
+        { name = "point_positions", type = "vec4", count = 8 },
+        { name = "point_colors", type = "vec3", count = 8 }, -- As light_color, at a distance of 1.
+        { name = "spot_positions", type = "vec4", count = 4 },
+        { name = "spot_colors", type = "vec3", count = 4 },
+        { name = "spot_directions", type = "vec3", count = 4 }, -- Unit length, the way it shines.
+        { name = "spot_cones", type = "vec2", count = 4 }, -- Cosines of the inner and outer angles.
+        { name = "shadow_blobs", type = "vec4", count = 4 }, -- A sphere's centre and radius.
+      },
+    },
+    {
+      name = "atmosphere", space = "frame", set = 0, binding = 3, slot = 9,
+      members = {
+        { name = "sky_color", type = "vec3" },
+        { name = "fog_density", type = "float" },
+        { name = "ground_color", type = "vec3" },
+        { name = "fog_start", type = "float" },
+        { name = "fog_color", type = "vec3" },
+      },
+    },
+    {
+      name = "probe", space = "object", set = 2, binding = 5, slot = 10,
+      members = { { name = "harmonics", type = "vec3", count = 9 } }, -- See light.harmonics.
     },
   },
 
@@ -95,6 +122,7 @@ return {
   textures = {
     scene_texture("color", "2d", 8, 15),
     scene_texture("depth", "2d", 9, 14),
+    scene_texture("shadow", "shadow", 10, 13),
   },
 
   parameters = { set = 1, binding = 0, slot = 1 },

@@ -133,6 +133,11 @@ M["screen.stored_depth"] = function(settings)
   end
 end
 
+-- Whether depth buffers, shadow maps among them, hold 1 at the near plane.
+M["screen.reversed_z"] = function(settings)
+  return bool(settings.contract.reversed_z or false)
+end
+
 M["screen.front_facing"] = ir.front_facing
 
 -- -1 on the back faces of a material that draws them, else 1.

@@ -128,6 +128,30 @@ function M.yield(id, results, field, neutral)
   end
 end
 
+--- One table of nodes for the tables that the forms give. Tables within them are joined likewise.
+---@param use Term
+---@param id integer
+---@param results table[]
+---@return table
+local function join(use, id, results)
+  local values = {}
+  for _, result in ipairs(results) do
+    for field, first in pairs(result) do
+      if not values[field] and type(first) == "table" and not ir.type_of(first) then
+        local parts, what = {}, ("'%s' in every form of this term"):format(field)
+        for i, other in ipairs(results) do
+          parts[i] = check.lua_type(rawget(other, field), "table", what)
+        end
+        values[field] = join(use, id, parts)
+      elseif not values[field] then
+        local value = M.yield(id, results, field)
+        values[field] = use.given.gameplay and ir.gameplay(value) or value
+      end
+    end
+  end
+  return values[1] and values or check.strict(values, use.definition.name)
+end
+
 --- A value term runs at once, and gives what its forms give: a value, or a table of them.
 ---@param use Term
 ---@return Value|table<string, Value>
@@ -141,15 +165,8 @@ local function evaluate(use)
     single = single or result
     return result and { value = result }
   end)
-  local values = {}
-  for _, result in ipairs(results) do
-    for field in pairs(result) do
-      local value = values[field] or M.yield(id, results, field)
-      values[field] = values[field] or use.given.gameplay and ir.gameplay(value) or value
-    end
-  end
-  return single and ir.named(values.value, use.definition.name)
-    or check.strict(values, use.definition.name)
+  local values = join(use, id, results)
+  return single and ir.named(values.value, use.definition.name) or values
 end
 
 --- Defines a kind of term. The result takes a table of arguments.

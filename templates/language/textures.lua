@@ -159,4 +159,13 @@ panorama = ir.entry(function(name, options)
   return M.declare(declaration)
 end)
 
+--- The split sum's table for GGX. At (N.V, roughness), a surface reflects F0 red + green of an even
+--- light.
+---@type fun(): Texture
+brdf_table = ir.entry(function()
+  local declaration = M.describe("brdf", { space = "linear", wrap = "clamp" })
+  declaration.name, declaration.origin, declaration.is_brdf = "#brdf", "baked", true
+  return M.declare(declaration)
+end)
+
 return M

@@ -30,12 +30,18 @@ local function half_vector(source)
 end
 
 --- Schlick's approximation.
+---@param f0 Number
+---@param cosine Value
+---@return Value
+local function schlick(f0, cosine)
+  return mix(f0, 1, (1 - saturate(cosine)) ^ 5)
+end
+
 ---@param surface table
 ---@param source Source
 ---@return Value
 local function fresnel(surface, source)
-  local grazing = (1 - saturate(dot(world.view, half_vector(source)))) ^ 5
-  return named(mix(reflectance(surface), 1, grazing), "fresnel")
+  return named(schlick(reflectance(surface), dot(world.view, half_vector(source))), "fresnel")
 end
 
 --- Pi times each distribution of normals.
@@ -52,12 +58,12 @@ local distributions = {
   end,
 }
 
---- pi C saturate(N.L) D Vis F, with height-correlated Smith visibility.
+--- pi C saturate(N.L) D Vis, with height-correlated Smith visibility.
 ---@param model string
 ---@param surface table
 ---@param source Source
 ---@return Value
-local function microfacet(model, surface, source)
+local function mirror_facets(model, surface, source)
   local alpha2 = alpha_squared(surface)
   local n_dot_l = saturate(dot(surface.normal, source.direction))
   local n_dot_v = max(abs(dot(surface.normal, world.view)), 1e-4)
@@ -65,7 +71,15 @@ local function microfacet(model, surface, source)
   local cosines = vec2(n_dot_l, n_dot_v)
   local masking = dot(cosines.yx, sqrt(cosines * cosines * (1 - alpha2) + alpha2))
   local lobe = distributions[model](n_dot_h * n_dot_h, alpha2) * (0.5 * n_dot_l / masking)
-  return fresnel(surface, source) * (source.color * lobe)
+  return source.color * lobe
+end
+
+---@param model string
+---@param surface table
+---@param source Source
+---@return Value
+local function microfacet(model, surface, source)
+  return fresnel(surface, source) * mirror_facets(model, surface, source)
 end
 
 local MODELS = { "ggx", "beckmann", "blinn_phong", "phong", "panorama" }
@@ -163,6 +177,87 @@ light.pbr = term {
     end },
     { "lambert", function(_, surface, source)
       return { diffuse = lambert(surface, source) }
+    end },
+  },
+}
+
+--- A form of the coat, from what a white metal of its roughness reflects of a source.
+---@param highlight? fun(coat: table, source: Source): Value
+---@return function
+local function coat_form(highlight)
+  return function(args, surface, source, index)
+    if not highlight and not args.panorama then
+      return nil
+    end
+    local coat = {
+      base_color = 1, metallic = 1, specular = 0, occlusion = surface.occlusion,
+      roughness = float(args.roughness), normal = args.normal or world.normal,
+    }
+    local share = args.amount * schlick(0.04, dot(coat.normal, world.view))
+    local mirrored = (highlight and highlight(coat, source) or 0)
+      + (models.panorama(args, coat, source, index) or 0)
+    return { scale = index == 1 and 1 - share or nil, add = share * mirrored }
+  end
+end
+
+--- A varnish over the terms before it, as in glTF's KHR_materials_clearcoat. With Nc its normal and
+--- F = amount (0.04 + 0.96 (1 - Nc.V)^5): scale = 1 - F, and add = F pi C saturate(Nc.L) D Vis.
+--- "blinn_phong" has that model's lobe, and "panorama" evaluates no light.
+--- `amount`: from 0 to 1.
+--- `roughness`: the coat's own.
+--- `normal`: in world space. Default: the mesh's, so that the coat is smooth over a normal map.
+--- `panorama`: surroundings for every form to reflect: add gains F occlusion panorama.
+light.clear_coat = term {
+  name = "clear_coat",
+  args = { amount = 1, roughness = 0.1, normal = false, panorama = false },
+  types = { amount = "float", roughness = "float", normal = "vec3", panorama = "panorama" },
+  forms = {
+    { "ggx", coat_form(function(coat, source)
+      return mirror_facets("ggx", coat, source)
+    end) },
+    { "blinn_phong", coat_form(function(coat, source)
+      return models.blinn_phong({}, coat, source)
+    end) },
+    { "panorama", coat_form() },
+  },
+}
+
+--- How a film changes the reflection of a surface, seen at this cosine.
+---@param args table
+---@param surface table
+---@param cosine Number
+---@return table
+local function under_film(args, surface, cosine)
+  local f0, ior = saturate(reflectance(surface)), max(args.ior, 1)
+  local outer, bare = (ior - 1) / (ior + 1), sqrt(f0)
+  local inner = (bare - outer) / (1 - bare * outer)
+  local path = args.thickness * sqrt(max(ior * ior - 1 + cosine * cosine, 0))
+  local beat = 2 * outer * inner * cos(path * (4 * math.pi / vec3(612, 549, 465)))
+  local filmed = (outer ^ 2 + inner ^ 2 + beat) / (1 + (outer * inner) ^ 2 + beat)
+  local change = schlick(filmed, cosine) / max(schlick(f0, cosine), 1e-4)
+  return { specular_scale = mix(1, change, args.amount) }
+end
+
+--- Iridescence, as of oil, soap or tempered metal, for any specular term. Airy's sum gives the
+--- film's reflectance R = (a^2 + b^2 + 2ab cos p) / (1 + a^2 b^2 + 2ab cos p) at 612, 549 and 465
+--- nm. a and b are the amplitudes that its faces reflect head on, over a base whose index gives F0,
+--- and p = 4 pi ior thickness cos(t) / wavelength at the angle t inside the film. Then
+--- specular_scale = mix(1, F(R) / F(F0), amount), with Schlick's F at N.V. The form "head_on" takes
+--- N.V as 1, so its colours do not move.
+--- `thickness`: in nanometres. Three wavelengths stand for the spectrum well up to about 800.
+--- `ior`: the film's index of refraction, 1 or more.
+--- `amount`: from 0 to 1.
+light.thin_film = term {
+  name = "thin_film",
+  direct = false,
+  args = { thickness = 400, ior = 1.3, amount = 1 },
+  types = { thickness = "float", ior = "float", amount = "float" },
+  forms = {
+    { "exact", function(args, surface)
+      return under_film(args, surface, saturate(dot(surface.normal, world.view)))
+    end },
+    { "head_on", function(args, surface)
+      return under_film(args, surface, 1)
     end },
   },
 }
