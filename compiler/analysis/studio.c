@@ -84,8 +84,9 @@ static void paint_landscape(const ug_scene *scene, const ug_canvas *canvas) {
             const float ray[] = {right, up * cosf(TILT) - sinf(TILT),
                                  -up * sinf(TILT) - cosf(TILT)};
             float distance = trace(ray, scene->far_plane, canvas->colors[0] + i * 4);
-            canvas->depth[i] = (1 / scene->near_plane - 1 / distance) /
-                               (1 / scene->near_plane - 1 / scene->far_plane);
+            float depth = (1 / scene->near_plane - 1 / distance) /
+                          (1 / scene->near_plane - 1 / scene->far_plane);
+            canvas->depth[i] = scene->convention.reversed_z ? 1 - depth : depth;
         }
 }
 
@@ -125,11 +126,12 @@ static void frame(ug_scene *scene, bool flat) {
 }
 
 /* Or null if the material does not have it. */
-static const ug_texels **scene_texture(ug_subject *subject, const char *name) {
+static const ug_texels **scene_texture(ug_subject *subject, const char *name,
+                                       ug_texture_kind kind) {
     for (uint32_t i = 0; i < subject->layout->textures.count; i++) {
         const ug_texture *texture = &subject->layout->textures.items[i].texture;
         const char *dot = strrchr(texture->name, '.');
-        if (texture->origin == UG_ORIGIN_ENGINE && texture->kind == UG_TEXTURE_2D &&
+        if (texture->origin == UG_ORIGIN_ENGINE && texture->kind == kind &&
             strcmp(dot ? dot + 1 : texture->name, name) == 0)
             return &subject->textures[i];
     }
@@ -148,8 +150,8 @@ static const ug_texels *texels_of(ug_arena *arena, uint32_t size, const float *v
 static void paint_backdrop(ug_arena *arena, ug_subject *subject, const ug_studio *studio) {
     const ug_source_material *material = subject->material;
     const ug_canvas *backdrop = &studio->backdrop;
-    const ug_texels **color = scene_texture(subject, "color");
-    const ug_texels **depth = scene_texture(subject, "depth");
+    const ug_texels **color = scene_texture(subject, "color", UG_TEXTURE_2D);
+    const ug_texels **depth = scene_texture(subject, "depth", UG_TEXTURE_2D);
     if (!color && !depth && material->domain != UG_DOMAIN_POST) {
         paint_grey(backdrop,
                    material->shadings.items[0].passes.items[0].state.blend != UG_BLEND_OPAQUE);
@@ -162,7 +164,7 @@ static void paint_backdrop(ug_arena *arena, ug_subject *subject, const ug_studio
         *depth = texels_of(arena, backdrop->width, backdrop->depth, 4);
     /* The landscape never hides the shape. */
     for (size_t i = 0; i < (size_t)backdrop->width * backdrop->height; i++)
-        backdrop->depth[i] = 1;
+        backdrop->depth[i] = (float)!studio->scene.convention.reversed_z;
 }
 
 ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc desc) {
@@ -175,6 +177,7 @@ ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc de
     *mesh = ug_make_mesh(arena, (ug_mesh_desc){shape, desc.segments, .z_up = subject->unit->z_up});
 
     ug_scene scene = ug_default_scene(mesh, desc.size, desc.size, subject->unit->z_up);
+    scene.convention.reversed_z = subject->unit->contract.reversed_z;
     scene.orthographic = domain == UG_DOMAIN_UI;
     scene.turn = shape == UG_SHAPE_BOX || shape == UG_SHAPE_TORUS ? -32 : 0;
     if (desc.scale[0] != 0)
@@ -187,6 +190,9 @@ ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc de
     ug_studio studio = {scene, ug_make_canvas(arena, desc.size, desc.size, (float[]){0, 0, 0, 1},
                                               scene.convention)};
     paint_backdrop(arena, subject, &studio);
+    const ug_texels **shadow = scene_texture(subject, "shadow", UG_TEXTURE_SHADOW);
+    if (shadow)
+        *shadow = ug_scene_shadow(arena, &scene);
     return studio;
 }
 

@@ -262,6 +262,24 @@ ug_scene ug_default_scene(const ug_mesh *mesh, uint32_t width, uint32_t height, 
     return scene;
 }
 
+ug_texels *ug_scene_shadow(ug_arena *arena, const ug_scene *scene) {
+    enum { SIZE = 128 };
+    const moment now = moment_of(scene, false);
+    const float *ball = now.shadow_blobs[0];
+    const float(*columns)[4] = now.shadow_matrix.at;
+    const matrix centre = multiply(now.shadow_matrix, (matrix){{{ball[0], ball[1], ball[2], 1}}});
+    float radius = ball[3] * normalize((float[]){columns[0][0], columns[1][0], columns[2][0]});
+    ug_texels *map = ug_make_texels(arena, UG_TEXTURE_SHADOW, SIZE, SIZE, 1);
+    float *texel = map->mips[0].rgba;
+    for (int y = 0; y < SIZE; y++)
+        for (int x = 0; x < SIZE; x++, texel += 4) {
+            float miss = hypotf(((float)x + 0.5F) / SIZE - centre.at[0][0],
+                                ((float)y + 0.5F) / SIZE - centre.at[0][1]);
+            *texel = miss < radius ? centre.at[0][2] : (float)!scene->convention.reversed_z;
+        }
+    return map;
+}
+
 /* ---- Blocks and attributes --------------------------------------------------------------------
  */
 

@@ -43,6 +43,7 @@ typedef struct ug_contract {
     UG_ARRAY(ug_attribute) attributes;
     ug_binding parameters;    /* Of each material's block. */
     ug_binding first_texture; /* Its textures count up from here, around the engine's. */
+    bool reversed_z;
     uint64_t hash;
 } ug_contract;
 

@@ -123,8 +123,8 @@ static int declare_contract(lua_State *L) {
         read_binding(L, contract, ug_field_string(L, "name"));
     }
     mix_in(contract, ug_field_text(L, "screen_origin"), &(uint32_t){loader->unit->z_up}, 1);
-    mix_in(contract, ug_field_text(L, "depth_range"), &(uint32_t){ug_field_flag(L, "reversed_z")},
-           1);
+    contract->reversed_z = ug_field_flag(L, "reversed_z");
+    mix_in(contract, ug_field_text(L, "depth_range"), &(uint32_t){contract->reversed_z}, 1);
     lua_getfield(L, 1, "parameters");
     contract->parameters = read_binding(L, contract, "parameters");
     lua_getfield(L, 1, "first_texture");

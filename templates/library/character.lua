@@ -38,6 +38,10 @@ end
 
 --- glow = color mask saturate(N.V)^power falloff(w), with w = 0.5 N.L + 0.5. It fakes light that
 --- has scattered under skin, and by default shows most in shadow: falloff(w) = 1 - w.
+--- `color`: of the glow.
+--- `mask`: where it shows.
+--- `power`: higher values keep it to what faces the camera.
+--- `falloff`: a ramp or a function of w.
 light.underglow = term {
   name = "underglow",
   args = { "color", mask = 1, power = 2, falloff = false },
@@ -52,6 +56,7 @@ light.underglow = term {
 
 --- diffuse_scale and specular_scale = the luminance of object.ambient, clamped to each range. The
 --- surroundings dim a character, but never hide it.
+--- `diffuse`, `specular`: each { min, max }. One that is left out is not scaled.
 light.probe = term {
   name = "probe",
   direct = false,
@@ -69,6 +74,8 @@ light.probe = term {
 }
 
 --- scale = 1 + gain far, with far = saturate((distance - near) / (far - near)).
+--- `range`: { near, far }, in world units.
+--- `gain`: what the far end adds, as a share of the colour.
 light.distance_boost = term {
   name = "distance_boost",
   direct = false,
@@ -82,6 +89,13 @@ light.distance_boost = term {
 --- add = color falloff(g) mix(1, 0.5 Ng.up + 0.5, up_bias) mix(1, height, top_bias), with
 --- g = saturate((1 - saturate(Ng.V)) (1 + widen far)) and by default falloff(g) = g^power. Ng is
 --- the mesh's normal, so a tier without normal maps shows the same rim.
+--- `color`: of the rim.
+--- `power`: higher values make it thinner.
+--- `falloff`: a ramp or a function of g, in place of the power.
+--- `up_bias`: from 0 to 1, how much it favours what faces up.
+--- `top_bias`: from 0 to 1, how much it favours the top of the object's bounds.
+--- `range`: { near, far }, over which far goes from 0 to 1.
+--- `widen`: how much wider it is at the far end.
 light.fresnel = term {
   name = "fresnel",
   direct = false,

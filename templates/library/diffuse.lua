@@ -37,6 +37,7 @@ light.lambert = term {
 }
 
 --- diffuse = C w^power. Light wraps round the form, as in Valve's Half-Life.
+--- `power`: higher values darken the side that faces away.
 light.half_lambert = term {
   name = "half_lambert",
   args = { power = 2 },
@@ -47,6 +48,10 @@ light.half_lambert = term {
 
 --- diffuse = C ramp(w) occlusion. The ramp's dark end stands for ambient light. Without a ramp,
 --- three colours meet in two linear transitions.
+--- `ramp`: a ramp or a function of w. It replaces the other arguments.
+--- `shadow`, `midtone`, `highlight`: the three colours.
+--- `shadow_edge`, `shadow_width`: the middle and width, in w, of the change to the midtone.
+--- `highlight_edge`, `highlight_width`: the same for the change to the highlight.
 light.gradient_lambert = term {
   name = "gradient_lambert",
   args = {
@@ -67,6 +72,7 @@ light.gradient_lambert = term {
 }
 
 --- diffuse = C smoothstep(low, high, N.L). Equal edges give a hard step.
+--- `low`, `high`: the N.L at which the light starts, and at which it is full.
 light.smoothstep_lambert = term {
   name = "smoothstep_lambert",
   args = { low = 0, high = 0.5 },

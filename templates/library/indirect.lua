@@ -135,8 +135,8 @@ end
 --- r(F0) = (F0 A + B) (1 + F0 (1 / (A + B) - 1)), so that a white one loses no light.
 --- specular = mix(r(0.08 specular), r(base_color), metallic) occlusion panorama(reflect(-V, N)),
 --- and diffuse = (1 - r(0.08 specular)) occlusion panorama(N) at a roughness of 1. The form
---- "analytic" takes A and B from Karis's fit for phones (2014), "plain" has r(F0) = F0, and
---- "diffuse" has no specular.
+--- "analytic" has r(F0) = mix(F0, 1, g min(g^2, 2^(-9.28 N.V))) with g = 1 - roughness, after
+--- Karis's fit for phones (2014). "plain" has r(F0) = F0, and "diffuse" has no specular.
 --- `panorama`: the surroundings.
 --- `diffuse`: false leaves diffuse light to another term, such as `light.harmonics`.
 light.image_based = term {
@@ -149,9 +149,8 @@ light.image_based = term {
       return split_sum(f0, brdf_table():sample(vec2(n_dot_v, roughness), { lod = 0 }).xy)
     end) },
     { "analytic", image_form(function(f0, n_dot_v, roughness)
-      local fit = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04)
-      local grazing = min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y
-      return split_sum(f0, vec2(-1.04, 1.04) * grazing + fit.zw)
+      local gloss = 1 - roughness
+      return mix(f0, 1, min(gloss * gloss, exp2(-9.28 * n_dot_v)) * gloss)
     end) },
     { "plain", image_form(function(f0)
       return f0

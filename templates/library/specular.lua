@@ -144,6 +144,8 @@ end
 --- blinn_phong: C F0 (n + 8) / 8 saturate(N.H)^n saturate(N.L)
 --- phong: C F0 (m + 2) / 2 saturate(reflect(-L, N).V)^m saturate(N.L), with m = n / 4
 --- panorama: F0 occlusion panorama(reflect(-V, N), roughness)
+--- `model`: the best form to use. Those after it are its cheaper forms.
+--- `panorama`: the surroundings, which the form "panorama" needs.
 light.specular = term {
   name = "specular",
   args = { model = "ggx", panorama = false },

@@ -13,6 +13,7 @@ enum { SIDE = 64, PIXELS = SIDE * SIDE };
 typedef struct stage {
     const ug_texels *a, *b, *m;
     const ug_scene *scene;
+    const ug_texels *shadow; /* For scene.shadow. */
     bool nearest;
 } stage;
 
@@ -26,8 +27,9 @@ static inline const float *draw_keys(stage on, const char *keys) {
                          "local p, zero = screen.uv, param.float('zero', 0)\n"
                          "return material { domain = '%s', %s }",
                          on.nearest ? "nearest" : "linear", on.scene ? "surface" : "post", keys);
-    const char *project = ug_format_string(&scratch, "return project { up = '%c' }",
-                                           on.scene && on.scene->z_up ? 'z' : 'y');
+    const char *project = ug_format_string(
+        &scratch, "return project { up = '%c', %s }", on.scene && on.scene->z_up ? 'z' : 'y',
+        on.scene && on.scene->convention.reversed_z ? "contract = { reversed_z = true }" : "");
     const ug_load_desc desc = {
         .path = "m.lua",
         .text = {text, strlen(text)},
@@ -43,8 +45,8 @@ static inline const float *draw_keys(stage on, const char *keys) {
         fail_msg("%s: %s", keys, diagnostics.list.items[0].message);
         abort();
     }
-    const char *const names[] = {"a", "b", "m"};
-    const ug_texels *const given[] = {on.a, on.b, on.m};
+    const char *const names[] = {"a", "b", "m", "shadow"};
+    const ug_texels *const given[] = {on.a, on.b, on.m, on.shadow};
     for (uint32_t i = 0; i < subject.layout->textures.count; i++)
         for (size_t k = 0; k < UG_COUNT(names); k++)
             if (strcmp(subject.layout->textures.items[i].texture.name, names[k]) == 0)
