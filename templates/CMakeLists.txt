@@ -12,5 +12,12 @@ add_custom_command(
   DEPENDS underglow_embed ${files}
   VERBATIM)
 
-add_library(underglow_templates STATIC templates.c)
+file(GLOB page CONFIGURE_DEPENDS report/*)
+add_custom_command(
+  OUTPUT page.c
+  COMMAND ${CMAKE_COMMAND} -DOUT=page.c -P ${CMAKE_CURRENT_SOURCE_DIR}/report/join.cmake
+  DEPENDS ${page}
+  VERBATIM)
+
+add_library(underglow_templates STATIC templates.c page.c)
 target_include_directories(underglow_templates PRIVATE ${PROJECT_SOURCE_DIR})

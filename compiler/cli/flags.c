@@ -36,6 +36,8 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_GPU] = {"--gpu", 0, UG_LIST, "GPU,...",
                      "real counts from an AMD chip, such as vangogh, or from 'installed'", NULL},
     [UG_FLAG_STATS_FORMAT] = {"--format", 0, UG_VALUE, "FORMAT", "how to print", stats_formats},
+    [UG_FLAG_REPORT_BASELINE] = {"--baseline", 0, UG_VALUE, "FILE",
+                                 "show the change from the costs recorded there", NULL},
     [UG_FLAG_BASELINE] = {"--baseline", 0, UG_VALUE, "FILE",
                           "fail if a cost is above the one recorded there", NULL},
     [UG_FLAG_TOLERANCE] = {"--tolerance", 0, UG_VALUE, "N[%]",

@@ -298,7 +298,7 @@ static void set_up_studio(session *s, const ug_preview_desc *desc, uint32_t tile
     ug_studio_desc studio = desc->studio;
     s->samples = tile_size > UG_LARGEST_PREVIEW / 2 ? 2 : 3;
     studio.size = tile_size * s->samples;
-    studio.segments = studio.segments ? studio.segments : 128;
+    studio.segments = studio.segments ? studio.segments : UG_PREVIEW_SEGMENTS;
     s->studio = ug_open_studio(s->arena, &s->subject, studio);
     for (uint32_t i = 0; i < desc->settings.count; i++)
         UG_PUSH(s->arena, &s->studio.scene.settings, desc->settings.items[i]);

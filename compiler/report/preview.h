@@ -5,7 +5,7 @@
 #include "compiler/analysis/studio.h"
 #include "compiler/report/sheet.h"
 
-enum { UG_SMALLEST_PREVIEW = 16, UG_LARGEST_PREVIEW = 1024 };
+enum { UG_SMALLEST_PREVIEW = 16, UG_LARGEST_PREVIEW = 1024, UG_PREVIEW_SEGMENTS = 128 };
 
 /* Zero means the default. */
 typedef struct ug_preview_desc {

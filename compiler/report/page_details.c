@@ -1,0 +1,102 @@
+/* What a page reads when one material is opened: its reflection, sources, costs and code. */
+#include "compiler/pack/reflection.h"
+#include "compiler/report/page.h"
+#include "compiler/support/names.h"
+#include "compiler/support/text.h"
+
+typedef struct details {
+    ug_page *page;
+    const ug_unit *unit;
+    const ug_compiled *material;
+} details;
+
+/* A material's files, in the order that its lines are met. */
+typedef struct listing {
+    ug_page *page;
+    ug_arena *scratch;
+    cJSON *sources;
+    ug_strings paths;
+} listing;
+
+void ug_describe_source(ug_page *page, ug_arena *scratch, cJSON *list, const ug_source *source) {
+    cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
+    ug_json_string(item, "path", ug_page_text(page, scratch, source->path));
+    ug_json_blob(item, "text", ug_store_text(&page->store, ug_valid_text(scratch, source->text)));
+}
+
+/* -1 for what has no text. */
+static int source_number(listing *files, const ug_source *source) {
+    if (!source || !source->text)
+        return -1;
+    if (ug_strings_find(&files->paths, source->path) < 0) {
+        UG_PUSH(files->scratch, &files->paths, source->path);
+        ug_describe_source(files->page, files->scratch, files->sources, source);
+    }
+    return ug_strings_find(&files->paths, source->path);
+}
+
+static cJSON *add_share(cJSON *list, uint32_t instructions, uint32_t vertex_instructions) {
+    cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
+    ug_json_number(item, "instructions", instructions);
+    ug_json_number(item, "vertex_instructions", vertex_instructions);
+    return item;
+}
+
+static void describe_variant(listing *files, cJSON *object, const ug_compiled_variant *variant) {
+    ug_json_add(object, "code", cJSON_CreateObject());
+    cJSON *list = ug_json_add(object, "terms", cJSON_CreateArray());
+    for (uint32_t i = 0; i < variant->terms.count; i++) {
+        const ug_term_cost *term = &variant->terms.items[i];
+        cJSON *item = add_share(list, term->instructions, term->vertex_instructions);
+        ug_json_string(item, "name", term->name);
+        ug_json_string(item, "form", term->form);
+    }
+    list = ug_json_add(object, "lines", cJSON_CreateArray());
+    for (uint32_t i = 0; i < variant->lines.count; i++) {
+        const ug_line_cost *line = &variant->lines.items[i];
+        cJSON *item = add_share(list, line->instructions, line->vertex_instructions);
+        ug_json_number(item, "source", source_number(files, line->where.source));
+        ug_json_number(item, "line", line->where.line);
+    }
+}
+
+/* One target's shaders lie together, since they compress best against each other. */
+static void add_code(ug_store *store, const cJSON *variants, const ug_compiled *material,
+                     int target) {
+    static const char *const stage_names[] = {"vertex", "fragment"};
+    const ug_compiled_variant *variant = material->variants.items;
+    for (const cJSON *object = variants->child; object; object = object->next, variant++) {
+        cJSON *stages = ug_json_add(cJSON_GetObjectItem(object, "code"), ug_target_names[target],
+                                    cJSON_CreateObject());
+        for (int stage = 0; stage < UG_STAGE_COUNT; stage++) {
+            ug_bytes code = variant->code[target][stage];
+            if (code.size)
+                ug_json_blob(stages, stage_names[stage],
+                             ug_store_bytes(store, code.data, code.size));
+        }
+    }
+}
+
+static void describe(ug_arena *scratch, cJSON *root, const void *context) {
+    const details *of = context;
+    const ug_compiled *material = of->material;
+    ug_store *store = &of->page->store;
+    ug_json_blob(root, "reflection", ug_store_text(store, ug_reflection_json(scratch, material)));
+    listing files = {of->page, scratch,
+                     .sources = ug_json_add(root, "sources", cJSON_CreateArray())};
+    source_number(&files, material->where.source);
+    cJSON *variants = ug_json_add(root, "variants", cJSON_CreateArray());
+    for (uint32_t i = 0; i < material->variants.count; i++)
+        describe_variant(&files, ug_json_add(variants, NULL, cJSON_CreateObject()),
+                         &material->variants.items[i]);
+    for (int target = UG_TARGET_GLSL; target < UG_TARGET_COUNT; target++)
+        if (material->target_versions[target])
+            add_code(store, variants, material, target);
+    ug_describe_drawing(of->page, scratch, root, of->unit, material);
+}
+
+ug_blob ug_store_details(ug_page *page, ug_arena *scratch, const ug_unit *unit,
+                         const ug_compiled *material) {
+    const details of = {page, unit, material};
+    return ug_store_text(&page->store, ug_json_document(scratch, describe, &of, false));
+}

@@ -1,0 +1,241 @@
+/* All that a page needs to draw a material as `preview` does: its textures, its parameters, and
+ * for each shape the studio's mesh, backdrop and blocks. */
+#include <math.h>
+#include <string.h>
+
+#include "compiler/analysis/studio.h"
+#include "compiler/report/page.h"
+#include "compiler/report/preview.h"
+#include "compiler/support/color.h"
+
+/* Pixels across a tile, and across the largest image of a file. */
+enum { TILE_SIZE = 384, TILE_SAMPLES = 2, LARGEST_FILE_SIDE = 256 };
+
+typedef enum format { SRGB8, UNORM8, HALF, DEPTH } format;
+
+static const char *const format_names[] = {"srgb8", "unorm8", "half", "depth"};
+
+typedef struct drawing {
+    ug_page *page;
+    ug_subject subject;
+    const ug_declared_texture *texture; /* The one at hand. */
+} drawing;
+
+/* ---- Images --------------------------------------------------------------------------------- */
+
+static void append_texel(ug_buffer *out, const float rgba[4], format as) {
+    if (as == DEPTH)
+        ug_buffer_append(out, rgba, sizeof *rgba);
+    else if (as == HALF)
+        ug_rgba16f_store(ug_buffer_extend(out, UG_RGBA16F_SIZE), rgba);
+    for (size_t c = 0; as <= UNORM8 && c < 4; c++) {
+        double value = fminf(fmaxf(rgba[c], 0), 1);
+        value = as == SRGB8 && c < 3 ? ug_srgb_encode(value) : value;
+        ug_buffer_append(out, &(uint8_t){(uint8_t)lround(value * 255)}, 1);
+    }
+}
+
+/* What stands for a render target is `flipped`, since OpenGL's starts at the bottom. */
+static void describe_image(ug_store *store, ug_arena *scratch, cJSON *object,
+                           const ug_texels *texels, format as, bool flipped) {
+    ug_json_string(object, "format", format_names[as]);
+    cJSON *mips = ug_json_add(object, "mips", cJSON_CreateArray());
+    for (const ug_mip *mip = texels->mips; mip < texels->mips + texels->mip_count; mip++) {
+        ug_buffer pixels = {.arena = scratch};
+        size_t rows = (size_t)mip->height * mip->depth;
+        for (size_t y = 0; y < rows; y++)
+            for (size_t x = 0; x < mip->width; x++)
+                append_texel(&pixels,
+                             mip->rgba + ((flipped ? rows - 1 - y : y) * mip->width + x) * 4, as);
+        cJSON *item = ug_json_add(mips, NULL, cJSON_CreateObject());
+        ug_json_number(item, "width", mip->width);
+        ug_json_number(item, "height", mip->height);
+        ug_json_number(item, "depth", mip->depth);
+        ug_json_blob(item, "pixels", ug_store_bytes(store, pixels.data, pixels.size));
+    }
+}
+
+static format format_for(const ug_texture *texture, const ug_mip *mip) {
+    if (texture->kind == UG_TEXTURE_SHADOW)
+        return DEPTH;
+    for (size_t i = 0; i < ug_texel_count(mip) * 4; i++)
+        if (mip->rgba[i] > 1.001F)
+            return HALF;
+    return texture->space == UG_SPACE_SRGB ? SRGB8 : UNORM8;
+}
+
+static void describe_file(ug_arena *scratch, cJSON *root, const void *context) {
+    const drawing *of = context;
+    const ug_texture *texture = &of->texture->texture;
+    ug_texels *texels;
+    const char *problem = ug_load_texels(scratch, texture, of->texture->path, &texels);
+    if (problem) {
+        ug_json_string(root, "problem", problem);
+        return;
+    }
+    while (texels->mips->width > LARGEST_FILE_SIDE || texels->mips->height > LARGEST_FILE_SIDE)
+        memmove(texels->mips, texels->mips + 1, --texels->mip_count * sizeof *texels->mips);
+    describe_image(&of->page->store, scratch, root, texels, format_for(texture, texels->mips),
+                   false);
+}
+
+/* ---- The studio ----------------------------------------------------------------------------- */
+
+static void add_floats(cJSON *parent, const char *key, const float *values, uint32_t count) {
+    ug_json_add(parent, key,
+                count ? cJSON_CreateFloatArray(values, (int)count) : cJSON_CreateArray());
+}
+
+static void describe_mesh(ug_store *store, cJSON *set, const ug_scene *scene) {
+    const ug_mesh *mesh = scene->mesh;
+    ug_json_blob(set, "indices",
+                 ug_store_bytes(store, mesh->indices, mesh->index_count * sizeof(uint32_t)));
+    cJSON *list = ug_json_add(set, "streams", cJSON_CreateArray());
+    for (uint32_t i = 0; i < mesh->streams.count; i++) {
+        const ug_stream *stream = &mesh->streams.items[i];
+        size_t count = stream->per_instance ? mesh->instance_count : mesh->vertex_count;
+        cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
+        ug_json_string(item, "name", stream->name);
+        ug_json_number(item, "components", stream->components);
+        ug_json_blob(
+            item, "values",
+            ug_store_bytes(store, stream->values, count * stream->components * sizeof(float)));
+    }
+    cJSON *settings = ug_json_add(set, "settings", cJSON_CreateObject());
+    for (uint32_t i = 0; i < scene->settings.count; i++)
+        add_floats(settings, scene->settings.items[i].name, scene->settings.items[i].values,
+                   scene->settings.items[i].count);
+}
+
+static void describe_set(const drawing *of, ug_arena *scratch, cJSON *set, const char *shape) {
+    ug_store *store = &of->page->store;
+    ug_subject subject = of->subject;
+    ug_studio studio =
+        ug_open_studio(scratch, &subject,
+                       (ug_studio_desc){shape, .size = TILE_SIZE, .segments = UG_PREVIEW_SEGMENTS});
+    studio.scene.convention = UG_OPENGL_CONVENTION;
+    studio.scene.width = studio.scene.height = TILE_SIZE * TILE_SAMPLES;
+    describe_mesh(store, set, &studio.scene);
+    const ug_texels backdrop = {
+        UG_TEXTURE_2D, 1, {{TILE_SIZE, TILE_SIZE, 1, studio.backdrop.colors[0]}}};
+    describe_image(store, scratch, ug_json_add(set, "backdrop", cJSON_CreateObject()), &backdrop,
+                   SRGB8, true);
+
+    cJSON *object = ug_json_add(set, "images", cJSON_CreateObject());
+    for (uint32_t i = 0; i < subject.layout->textures.count; i++) {
+        const char *name = subject.layout->textures.items[i].texture.name;
+        if (subject.textures[i])
+            describe_image(store, scratch, ug_json_add(object, name, cJSON_CreateObject()),
+                           subject.textures[i], strstr(name, "depth") ? DEPTH : SRGB8, true);
+    }
+    object = ug_json_add(set, "blocks", cJSON_CreateObject());
+    for (uint32_t i = 0; i < subject.unit->contract.blocks.count; i++) {
+        const ug_declared_block *block = &subject.unit->contract.blocks.items[i];
+        void *bytes = ug_alloc(scratch, block->block.size, 1);
+        ug_fill_block(&studio.scene, block, bytes);
+        ug_json_blob(object, block->block.name, ug_store_bytes(store, bytes, block->block.size));
+    }
+    add_floats(set, "light_direction", studio.scene.light_direction, 3);
+    ug_json_number(set, "time", studio.scene.time);
+}
+
+static void describe_studio(ug_arena *scratch, cJSON *root, const void *context) {
+    const drawing *of = context;
+    const ug_unit *unit = of->subject.unit;
+    ug_json_number(root, "size", TILE_SIZE);
+    ug_json_number(root, "samples", TILE_SAMPLES);
+    ug_json_bool(root, "z_up", unit->z_up);
+    cJSON *unknown = ug_json_add(root, "unknown", cJSON_CreateArray());
+    for (uint32_t i = 0; i < unit->contract.blocks.count; i++)
+        for (uint32_t m = 0; m < unit->contract.blocks.items[i].block.member_count; m++)
+            if (!ug_scene_provides(unit->contract.blocks.items[i].members[m].name))
+                ug_json_string(unknown, NULL, unit->contract.blocks.items[i].members[m].name);
+    cJSON *sets = ug_json_add(root, "sets", cJSON_CreateObject());
+    if (of->subject.material->domain == UG_DOMAIN_POST)
+        describe_set(of, scratch, ug_json_add(sets, "screen", cJSON_CreateObject()), NULL);
+    else
+        for (const char *const *shape = ug_shape_names; *shape; shape++)
+            describe_set(of, scratch, ug_json_add(sets, *shape, cJSON_CreateObject()), *shape);
+}
+
+/* All that a studio depends on. */
+static const char *studio_key(ug_arena *scratch, const ug_compiled *material) {
+    ug_buffer key = {.arena = scratch};
+    ug_buffer_print(&key, "studio %llx %d %d", (unsigned long long)material->contract,
+                    material->domain, material->variants.items[0].state.blend == UG_BLEND_OPAQUE);
+    for (uint32_t i = 0; i < material->textures.count; i++)
+        if (material->textures.items[i].texture.origin == UG_ORIGIN_ENGINE)
+            ug_buffer_print(&key, " %s", material->textures.items[i].texture.name);
+    return key.data;
+}
+
+/* ---- One material --------------------------------------------------------------------------- */
+
+typedef struct sharing {
+    const drawing *of;
+    void (*describe)(ug_arena *scratch, cJSON *root, const void *context);
+    ug_arena scratch; /* Its own, since one file's materials may name many large images. */
+} sharing;
+
+static void store_shared(void *context) {
+    sharing *work = context;
+    ug_page *page = work->of->page;
+    const ug_blob blob = ug_store_text(
+        &page->store, ug_json_document(&work->scratch, work->describe, work->of, false));
+    UG_PUSH(page->arena, &page->shared.blobs, blob);
+}
+
+static ug_blob share(sharing work, const char *key) {
+    ug_shared_blobs *shared = &work.of->page->shared;
+    uint32_t index = ug_set_add(&shared->keys, key, strlen(key));
+    bool had_memory = index < shared->blobs.count || ug_guard(store_shared, &work);
+    ug_arena_free(&work.scratch);
+    if (!had_memory)
+        ug_out_of_memory();
+    return shared->blobs.items[index];
+}
+
+static void describe_texture(const drawing *of, ug_arena *scratch, cJSON *object,
+                             const ug_compiled_texture *compiled) {
+    const ug_texture *texture = &compiled->texture;
+    const ug_texels *texels = compiled->pixels.size
+                                  ? ug_baked_texels(scratch, texture, compiled->pixels.data)
+                                  : ug_default_texels(scratch, texture);
+    describe_image(&of->page->store, scratch, ug_json_add(object, "image", cJSON_CreateObject()),
+                   texels, texture->kind == UG_TEXTURE_SHADOW ? DEPTH : HALF, false);
+    if (of->texture->path && !compiled->pixels.size)
+        ug_json_blob(object, "file",
+                     share((sharing){of, .describe = describe_file},
+                           ug_format_string(scratch, "file %d %d %s", texture->kind, texture->space,
+                                            of->texture->path)));
+}
+
+static void describe_preshader(cJSON *object, const ug_preshader *preshader) {
+    add_floats(object, "constants", preshader->constants.items, preshader->constants.count);
+    cJSON *list = ug_json_add(object, "steps", cJSON_CreateArray());
+    for (uint32_t i = 0; i < preshader->steps.count; i++) {
+        const ug_preshader_step *step = &preshader->steps.items[i];
+        const double words[] = {step->op, step->destination, step->a, step->b, step->c};
+        ug_json_add(list, NULL, cJSON_CreateDoubleArray(words, UG_COUNT(words)));
+    }
+}
+
+void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const ug_unit *unit,
+                         const ug_compiled *material) {
+    drawing of = {.page = page};
+    if (!unit || !material->source || !material->source->shadings.count ||
+        !material->variants.count || !material->target_versions[UG_TARGET_ESSL] ||
+        !ug_open_subject(scratch, unit, material->source, &of.subject,
+                         &(ug_diagnostics){.arena = scratch}))
+        return;
+    cJSON *object = ug_json_add(details, "drawing", cJSON_CreateObject());
+    describe_preshader(object, &material->preshader);
+    cJSON *textures = ug_json_add(object, "textures", cJSON_CreateArray());
+    for (uint32_t i = 0; i < material->textures.count; i++) {
+        of.texture = &of.subject.layout->textures.items[i];
+        describe_texture(&of, scratch, ug_json_add(textures, NULL, cJSON_CreateObject()),
+                         &material->textures.items[i]);
+    }
+    ug_json_blob(object, "studio",
+                 share((sharing){&of, .describe = describe_studio}, studio_key(scratch, material)));
+}

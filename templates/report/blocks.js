@@ -1,0 +1,164 @@
+// Fills uniform blocks: the parameters as the runtime does, and the engine's from the studio's.
+
+const RADIANS = Math.PI / 180;
+
+/** @param {string} type */
+function rowsOf(type) {
+    return Number(type.match(/\d/)?.[0] || 1);
+}
+
+/** @param {string} type */
+function isWhole(type) {
+    return /^[ib]/.test(type);
+}
+
+/** @param {Member} member */
+function defaultOf(member) {
+    return [ member.default ?? 0 ].flat().map(Number);
+}
+
+/**
+ * In the order of ug_step_op. Those that only move or convert bits are not here.
+ * @type {((a: number, b: number) => number)[]}
+ */
+const ARITHMETIC = [
+    (a, b) => a + b, (a, b) => a - b, (a, b) => a * b, (a, b) => a / b, Math.min, Math.max,
+    Math.floor, Math.sqrt, Math.pow, a => 2 ** a, Math.log2, Math.sin, Math.cos, (a, b) => +(a < b)
+];
+const [STEP_MOVE, STEP_FROM_INT, STEP_ADD, STEP_SELECT] = [ 0, 1, 2, 16 ];
+
+/**
+ * As compiler/ir/preshader.h describes.
+ * @param {Drawing} drawing
+ * @param {ArrayBuffer} block
+ */
+function runPreshader(drawing, block) {
+    const places = [ new ArrayBuffer(256 * 4), block, new Float32Array(drawing.constants).buffer ];
+    const floats = places.map(place => new Float32Array(place));
+    const words = places.map(place => new Int32Array(place));
+    const real = (/** @type {number} */ operand) => floats[operand % 4][operand >> 2];
+    const word = (/** @type {number} */ operand) => words[operand % 4][operand >> 2];
+    for (const [op, to, a, b, c] of drawing.steps)
+        if (op === STEP_MOVE || op === STEP_SELECT)
+            words[to % 4][to >> 2] = word(op === STEP_MOVE ? a : real(a) !== 0 ? b : c);
+        else
+            floats[to % 4][to >> 2] =
+                op === STEP_FROM_INT ? word(a) : ARITHMETIC[op - STEP_ADD](real(a), real(b));
+}
+
+/**
+ * @param {Subject} subject
+ * @param {Block} block
+ * @param {Drawing} drawing
+ */
+function parameterBytes(subject, block, drawing) {
+    const bytes = new ArrayBuffer(block.size);
+    for (const member of block.members) {
+        const rows = rowsOf(member.type);
+        const into = new (isWhole(member.type) ? Int32Array : Float32Array)(bytes, member.offset);
+        subject.parameters.get(member.name)?.forEach((value, i) => {
+            into[Math.floor(i / rows) * 4 + i % rows] =
+                Math.min(Math.max(value, member.min ?? -Infinity), member.max ?? Infinity);
+        });
+    }
+    runPreshader(drawing, bytes);
+    return bytes;
+}
+
+/**
+ * How much further away the camera stands for a scaled shape, as in compiler/analysis/studio.c.
+ * @param {Float32Array} positions
+ * @param {Pose} pose
+ */
+function cameraRetreat(positions, pose) {
+    const reach = (/** @type {number[]} */ scale) => {
+        let most = 0;
+        for (let i = 0; i < positions.length; i += 3) {
+            const parts = scale.map((factor, axis) => Math.abs(factor * positions[i + axis]));
+            most =
+                Math.max(most, pose.shape === "plane" ? Math.max(...parts) : Math.hypot(...parts));
+        }
+        return most;
+    };
+    return pose.scale.every(factor => factor === 1) ? 1 : reach(pose.scale) / reach([ 1, 1, 1 ]);
+}
+
+/**
+ * @param {Float32Array} model
+ * @param {Pose} pose
+ * @param {boolean} zUp
+ */
+function placeModel(model, pose, zUp) {
+    const [from, to] = zUp ? [ 0, 1 ] : [ 2, 0 ];
+    const [cos, sin] = [ Math.cos(pose.turn * RADIANS), Math.sin(pose.turn * RADIANS) ];
+    pose.scale.forEach((factor, axis) => {
+        const column = model.subarray(axis * 4);
+        const [a, b] = [ column[from], column[to] ];
+        [column[from], column[to]] = [ a * cos - b * sin, a * sin + b * cos ];
+        multiply(column, 0, 3, factor);
+    });
+}
+
+/**
+ * @param {Float32Array} values
+ * @param {number} first
+ * @param {number} end
+ * @param {number} factor
+ */
+function multiply(values, first, end, factor) {
+    for (let i = first; i < end; i++)
+        values[i] *= factor;
+}
+
+/**
+ * The azimuth and elevation of a direction. An azimuth of 0 is towards the camera.
+ * @param {number[]} direction
+ * @param {boolean} zUp
+ */
+function anglesOf([ x, y, z ], zUp) {
+    const [up, near] = zUp ? [ z, -y ] : [ y, z ];
+    return {
+        azimuth : Math.atan2(x, near) / RADIANS,
+        elevation : Math.atan2(up, Math.hypot(x, near)) / RADIANS
+    };
+}
+
+/**
+ * @param {Pose} pose
+ * @param {boolean} zUp
+ */
+function lightDirection(pose, zUp) {
+    const [around, above] = [ pose.azimuth * RADIANS, pose.elevation * RADIANS ];
+    const [x, up, near] =
+        [ Math.sin(around) * Math.cos(above), Math.sin(above), Math.cos(around) * Math.cos(above) ];
+    return zUp ? [ x, -near, up ] : [ x, up, near ];
+}
+
+/**
+ * Changes one of the studio's blocks by what the reader has moved.
+ * @param {ArrayBuffer} bytes
+ * @param {Block} block
+ * @param {Pose} pose
+ * @param {boolean} zUp
+ * @param {number} retreat
+ */
+function poseBlock(bytes, block, pose, zUp, retreat) {
+    for (const {name, type, offset} of block.members) {
+        const values = new Float32Array(bytes, offset);
+        if (name === "model" && type === "mat4")
+            placeModel(values, pose, zUp);
+        else if ((name === "view" || name === "view_projection") && type === "mat4")
+            multiply(values, 12, 16, retreat);
+        else if ([ "camera_position", "near", "far" ].includes(name))
+            multiply(values, 0, rowsOf(type), retreat);
+        else if (name === "light_direction")
+            values.set(lightDirection(pose, zUp));
+        else if (name === "light_color")
+            multiply(values, 0, 3, pose.brightness);
+        else if (name === "time")
+            values[0] = pose.time;
+        if (name === "view" && type === "mat4")
+            values[15] = 1;
+    }
+    return bytes;
+}

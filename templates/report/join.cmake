@@ -1,0 +1,26 @@
+# Joins the page's files, and writes them as compiler/report/page.h declares them.
+#
+#     cmake -DOUT=page.c -P join.cmake
+file(READ ${CMAKE_CURRENT_LIST_DIR}/page.html page)
+foreach(extension css js)
+  file(GLOB files ${CMAKE_CURRENT_LIST_DIR}/*.${extension})
+  list(FILTER files EXCLUDE REGEX "/types\\.js$")
+  set(joined "")
+  foreach(file ${files})
+    file(READ ${file} text)
+    string(APPEND joined "\n${text}")
+  endforeach()
+  string(REPLACE "/* *.${extension} */" "${joined}" page "${page}")
+endforeach()
+
+string(FIND "${page}" "<!-- data -->" middle)
+string(SUBSTRING "${page}" 0 ${middle} head)
+string(SUBSTRING "${page}" ${middle} -1 tail)
+string(REPLACE "<!-- data -->" "" tail "${tail}")
+file(WRITE ${OUT} "")
+foreach(part head tail)
+  string(HEX "${${part}}" bytes)
+  string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
+  file(APPEND ${OUT} "const unsigned char ug_page_${part}[] = {\n${bytes}0};\n")
+endforeach()

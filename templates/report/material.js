@@ -1,0 +1,83 @@
+// The view of one material.
+
+/**
+ * @param {Row} row
+ * @param {Stored} stored
+ * @returns {Promise<Subject>}
+ */
+async function openSubject(row, stored) {
+    /** @type {Details} */
+    const details = await readJson(stored);
+    /** @type {Reflection} */
+    const reflection = await readJson(details.reflection);
+    const members = reflection.blocks.find(block => block.parameters)?.members || [];
+    return {
+        row,
+        details,
+        reflection,
+        variants : reflection.variants.map((variant, i) => ({...variant, ...details.variants[i]})),
+        options : new Set(),
+        parameters : new Map(members.map(member => [member.name, defaultOf(member)])),
+    };
+}
+
+/** @param {Row} row */
+function materialHeading(row) {
+    const facts = [
+        row.domain, row.class, row.variants !== undefined && counted(row.variants, "variant"),
+        row.textures !== undefined && counted(row.textures, "texture"),
+        row.failed && "did not compile"
+    ].filter(Boolean);
+    return make("header", "heading",
+                make("a", {href : "#", "aria-keyshortcuts" : "Escape"}, "← All materials"),
+                make("h1", {tabindex : -1}, row.name),
+                make("p", {}, !row.failed && make("span", "path", row.path),
+                     facts.map(fact => make("span", "badge", fact))));
+}
+
+/** @param {Change[]} changes */
+function changeGrid(changes) {
+    return grid(
+        [ "Variant", "Metric", "Before", "Now" ],
+        changes.map(change => [change.variant, spaced(change.metric),
+                               change.kind === "added" ? "–" : change.before,
+                               change.kind === "removed" ? "removed"
+                                                         : make("b", change.kind, change.after)]));
+}
+
+/** @param {Row} row */
+function remarkPanels(row) {
+    return [
+        row.findings.length > 0 && panel("Findings", [], findingList(row.findings)),
+        row.changes.length > 0 && panel("Against the baseline", [], changeGrid(row.changes)),
+    ];
+}
+
+/**
+ * @param {Row} row
+ * @returns {Promise<Node[]>}
+ */
+async function materialView(row) {
+    if (!row.details) {
+        const sources = await Promise.all(
+            (row.failed || []).map(source => sourceListing(source, [], row.findings)));
+        return [
+            materialHeading(row), make("div", "panels", remarkPanels(row),
+                                       sources.map(listing => panel("Source", [], listing)))
+        ];
+    }
+    const subject = await openSubject(row, row.details);
+    const drawing = subject.details.drawing;
+    const stage = new Stage(subject, drawing && await readJson(drawing.studio));
+    const panels = costPanels(subject);
+    const update = () => {
+        stage.writeCaptions();
+        return Promise.all(panels.map(one => one.update())).then(() => void stage.redraw());
+    };
+    await update();
+    const rest = make("div", "panels", remarkPanels(row), panels.map(one => one.element));
+    return [
+        materialHeading(row),
+        make("div", "workbench", stage.element, stageControls(stage, update), rest)
+    ];
+}

@@ -1,0 +1,332 @@
+// The page's one WebGL 2 context. It draws a variant, and a tile copies the picture.
+
+const GL = window.WebGL2RenderingContext;
+
+const SCREEN_VERTEX = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }`;
+
+const BACKDROP_FRAGMENT = `#version 300 es
+precision highp float;
+uniform highp sampler2D image;
+uniform int samples;
+out vec4 color;
+void main() { color = texelFetch(image, ivec2(gl_FragCoord.xy) / samples, 0); }`;
+
+const RESOLVE_FRAGMENT = `#version 300 es
+precision highp float;
+uniform highp sampler2D image;
+uniform int samples;
+out vec4 color;
+void main() {
+    vec3 sum = vec3(0);
+    for (int i = 0; i < samples * samples; i++) {
+        ivec2 at = ivec2(gl_FragCoord.xy) * samples + ivec2(i % samples, i / samples);
+        sum += clamp(texelFetch(image, at, 0).rgb, 0.0, 1.0);
+    }
+    sum /= float(samples * samples);
+    vec3 curved = 1.055 * pow(sum, vec3(1.0 / 2.4)) - 0.055;
+    color = vec4(mix(curved, sum * 12.92, lessThan(sum, vec3(0.0031308))), 1);
+}`;
+
+/** @param {string} kind */
+function textureTarget(kind) {
+    return {cube : GL.TEXTURE_CUBE_MAP, array : GL.TEXTURE_2D_ARRAY, "3d" : GL.TEXTURE_3D}[kind] ||
+           GL.TEXTURE_2D;
+}
+
+/** @param {Picture["format"]} format */
+function pixelLayout(format) {
+    const layouts = {
+        srgb8 : {
+            inner : GL.SRGB8_ALPHA8,
+            channels : GL.RGBA,
+            type : GL.UNSIGNED_BYTE,
+            View : Uint8Array
+        },
+        unorm8 : {inner : GL.RGBA8, channels : GL.RGBA, type : GL.UNSIGNED_BYTE, View : Uint8Array},
+        half : {inner : GL.RGBA16F, channels : GL.RGBA, type : GL.HALF_FLOAT, View : Uint16Array},
+        depth : {
+            inner : GL.DEPTH_COMPONENT32F,
+            channels : GL.DEPTH_COMPONENT,
+            type : GL.FLOAT,
+            View : Float32Array
+        },
+    };
+    return layouts[format];
+}
+
+/**
+ * Everything that one draw needs, with nothing left to wait for.
+ * @typedef {object} Shot
+ * @property {Studio} studio
+ * @property {WebGLProgram} program
+ * @property {Variant["state"]} state
+ * @property {WebGLTexture|null} backdrop
+ * @property {{identifier: string, bytes: ArrayBuffer}[]} blocks
+ * @property {{sampled: Sampled, texture: WebGLTexture|null}[]} textures
+ * @property {{attribute: Attribute, buffer?: WebGLBuffer|null, components?: number, value:
+ * number[]}[]} attributes
+ * @property {WebGLBuffer|null} indices
+ * @property {number} indexCount
+ */
+
+class Painter {
+    /** @param {WebGL2RenderingContext} gl */
+    constructor(gl) {
+        this.gl = gl;
+        this.targetFormat =
+            gl.getExtension("EXT_color_buffer_float") ? GL.RGBA16F : GL.SRGB8_ALPHA8;
+        this.backdropProgram = this.link(SCREEN_VERTEX, BACKDROP_FRAGMENT);
+        this.resolveProgram = this.link(SCREEN_VERTEX, RESOLVE_FRAGMENT);
+        this.framebuffer = gl.createFramebuffer();
+        /** @type {WebGLTexture|null} */
+        this.target = null;
+        /** @type {(WebGLBuffer|null)[]} */
+        this.uniforms = [];
+        /** @type {Map<string, Promise<any>>} */
+        this.made = new Map();
+    }
+
+    /** Frees the programs, textures and meshes of the last material. */
+    forget() {
+        for (const promise of this.made.values())
+            promise.then(made => made instanceof WebGLTexture  ? this.gl.deleteTexture(made)
+                                 : made instanceof WebGLBuffer ? this.gl.deleteBuffer(made)
+                                                               : this.gl.deleteProgram(made),
+                         () => {});
+        this.made.clear();
+    }
+
+    /**
+     * @template Made
+     * @param {unknown[]} key
+     * @param {() => Promise<Made>} create
+     * @returns {Promise<Made>}
+     */
+    once(key, create) {
+        const text = JSON.stringify(key);
+        const made = this.made.get(text) || create();
+        this.made.set(text, made);
+        return made;
+    }
+
+    /**
+     * @param {string} vertex
+     * @param {string} fragment
+     */
+    link(vertex, fragment) {
+        const gl = this.gl;
+        const program = /** @type {WebGLProgram} */ (gl.createProgram());
+        const shaders = [ vertex, fragment ].map((code, i) => {
+            const shader = /** @type {WebGLShader} */ (
+                gl.createShader(i ? GL.FRAGMENT_SHADER : GL.VERTEX_SHADER));
+            gl.shaderSource(shader, code);
+            gl.compileShader(shader);
+            gl.attachShader(program, shader);
+            gl.deleteShader(shader);
+            return shader;
+        });
+        gl.linkProgram(program);
+        if (gl.getProgramParameter(program, GL.LINK_STATUS))
+            return program;
+        const log = shaders.map(shader => gl.getShaderInfoLog(shader)).join("");
+        throw new Error(`This browser refuses the shader: ${log || gl.getProgramInfoLog(program)}`);
+    }
+
+    /** @param {Record<string, Stored>} stages */
+    program(stages) {
+        return this.once([ stages ], async () => this.link(await readText(stages.vertex),
+                                                           await readText(stages.fragment)));
+    }
+
+    /**
+     * @param {Stored} blob
+     * @param {number} target
+     * @param {boolean} asIntegers The store holds a mesh's integers as floats.
+     */
+    buffer(blob, target, asIntegers) {
+        return this.once([ blob, target, asIntegers ], async () => {
+            const bytes = await readBytes(blob);
+            const buffer = this.gl.createBuffer();
+            this.gl.bindBuffer(target, buffer);
+            this.gl.bufferData(target,
+                               asIntegers ? Int32Array.from(new Float32Array(bytes)) : bytes,
+                               GL.STATIC_DRAW);
+            return buffer;
+        });
+    }
+
+    /**
+     * @param {Picture} picture
+     * @param {Pick<Sampled, "kind"|"wrap"|"filter">} sampled
+     */
+    texture(picture, {kind, wrap, filter}) {
+        return this.once([ picture, kind, wrap, filter ], async () => {
+            const levels = await Promise.all(picture.mips.map(mip => readBytes(mip.pixels)));
+            const gl = this.gl;
+            const target = textureTarget(kind);
+            const texture = gl.createTexture();
+            const {inner, channels, type, View} = pixelLayout(picture.format);
+            gl.bindTexture(target, texture);
+            picture.mips.forEach(({width, height, depth}, level) => {
+                const pixels = new View(levels[level]);
+                const first = kind === "cube" ? GL.TEXTURE_CUBE_MAP_POSITIVE_X : target;
+                if (kind === "array" || kind === "3d")
+                    gl.texImage3D(target, level, inner, width, height, depth, 0, channels, type,
+                                  pixels);
+                else
+                    for (let face = 0; face < depth; face++)
+                        gl.texImage2D(first + face, level, inner, width, height, 0, channels, type,
+                                      pixels, face * pixels.length / depth);
+            });
+            // WebGL filters depths only when it compares them.
+            const sharp = filter === "nearest" || (picture.format === "depth" && kind !== "shadow");
+            const edge = {repeat : GL.REPEAT, mirror : GL.MIRRORED_REPEAT}[wrap] ||
+                         GL.CLAMP_TO_EDGE;
+            gl.texParameteri(target, GL.TEXTURE_MAX_LEVEL, levels.length - 1);
+            gl.texParameteri(target, GL.TEXTURE_MAG_FILTER, sharp ? GL.NEAREST : GL.LINEAR);
+            gl.texParameteri(target, GL.TEXTURE_MIN_FILTER,
+                             sharp ? GL.NEAREST_MIPMAP_NEAREST : GL.LINEAR_MIPMAP_LINEAR);
+            for (const axis of [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, GL.TEXTURE_WRAP_R])
+                gl.texParameteri(target, axis, edge);
+            if (kind === "shadow")
+                gl.texParameteri(target, GL.TEXTURE_COMPARE_MODE, GL.COMPARE_REF_TO_TEXTURE);
+            return texture;
+        });
+    }
+
+    /** @param {Studio} studio */
+    makeTarget({size, samples}) {
+        const gl = this.gl;
+        gl.canvas.width = gl.canvas.height = size;
+        this.target = gl.createTexture();
+        gl.bindTexture(GL.TEXTURE_2D, this.target);
+        gl.texStorage2D(GL.TEXTURE_2D, 1, this.targetFormat, size * samples, size * samples);
+        gl.framebufferTexture2D(GL.FRAMEBUFFER, GL.COLOR_ATTACHMENT0, GL.TEXTURE_2D, this.target,
+                                0);
+        const depth = gl.createRenderbuffer();
+        gl.bindRenderbuffer(GL.RENDERBUFFER, depth);
+        gl.renderbufferStorage(GL.RENDERBUFFER, GL.DEPTH_COMPONENT24, size * samples,
+                               size * samples);
+        gl.framebufferRenderbuffer(GL.FRAMEBUFFER, GL.DEPTH_ATTACHMENT, GL.RENDERBUFFER, depth);
+    }
+
+    /**
+     * @param {WebGLProgram} program
+     * @param {WebGLTexture|null} image
+     * @param {number} samples
+     */
+    cover(program, image, samples) {
+        const gl = this.gl;
+        [GL.BLEND, GL.CULL_FACE, GL.DEPTH_TEST].forEach(feature => gl.disable(feature));
+        gl.useProgram(program);
+        gl.uniform1i(gl.getUniformLocation(program, "samples"), samples);
+        gl.activeTexture(GL.TEXTURE0);
+        gl.bindTexture(GL.TEXTURE_2D, image);
+        gl.drawArrays(GL.TRIANGLES, 0, 3);
+    }
+
+    /** @param {Variant["state"]} state */
+    applyState({blend, cull, depth_test, depth_write}) {
+        const gl = this.gl;
+        if (blend !== "opaque")
+            gl.enable(GL.BLEND);
+        gl.blendFunc(blend === "premultiplied" ? GL.ONE : GL.SRC_ALPHA,
+                     blend === "additive" ? GL.ONE : GL.ONE_MINUS_SRC_ALPHA);
+        if (cull !== "none")
+            gl.enable(GL.CULL_FACE);
+        gl.cullFace(cull === "front" ? GL.FRONT : GL.BACK);
+        gl.enable(GL.DEPTH_TEST);
+        gl.depthFunc(depth_test ? GL.LEQUAL : GL.ALWAYS);
+        gl.depthMask(depth_write);
+    }
+
+    /** @param {Shot} shot */
+    bindResources({program, blocks, textures}) {
+        const gl = this.gl;
+        blocks
+            .map(block => ({...block, index : gl.getUniformBlockIndex(program, block.identifier)}))
+            .filter(block => block.index !== GL.INVALID_INDEX)
+            .forEach(({index, bytes}, slot) => {
+                this.uniforms[slot] = this.uniforms[slot] || gl.createBuffer();
+                gl.uniformBlockBinding(program, index, slot);
+                gl.bindBufferBase(GL.UNIFORM_BUFFER, slot, this.uniforms[slot]);
+                gl.bufferData(GL.UNIFORM_BUFFER, bytes, GL.STREAM_DRAW);
+            });
+        textures.forEach(({sampled, texture}, unit) => {
+            gl.activeTexture(GL.TEXTURE0 + unit);
+            gl.bindTexture(textureTarget(sampled.kind), texture);
+            gl.uniform1i(gl.getUniformLocation(program, sampled.identifier), unit);
+        });
+    }
+
+    /** @param {Shot} shot */
+    bindAttributes({attributes}) {
+        const gl = this.gl;
+        for (const {attribute : {location, type, per_instance},
+                    buffer,
+                    components,
+                    value} of attributes) {
+            if (buffer && components) {
+                gl.enableVertexAttribArray(location);
+                gl.bindBuffer(GL.ARRAY_BUFFER, buffer);
+                gl.vertexAttribDivisor(location, Number(per_instance));
+                if (isWhole(type))
+                    gl.vertexAttribIPointer(location, components, GL.INT, 0, 0);
+                else
+                    gl.vertexAttribPointer(location, components, GL.FLOAT, false, 0, 0);
+            } else if (isWhole(type)) {
+                gl.vertexAttribI4iv(location, value);
+            } else {
+                gl.vertexAttrib4fv(location, value);
+            }
+        }
+    }
+
+    /**
+     * @param {Shot} shot
+     * @param {HTMLCanvasElement} tile
+     */
+    paint(shot, tile) {
+        const gl = this.gl;
+        const {size, samples} = shot.studio;
+        if (gl.isContextLost())
+            throw new Error("The browser has taken WebGL away. Reload the page.");
+        gl.bindFramebuffer(GL.FRAMEBUFFER, this.framebuffer);
+        if (!this.target)
+            this.makeTarget(shot.studio);
+        gl.viewport(0, 0, size * samples, size * samples);
+        gl.depthMask(true);
+        gl.clear(GL.DEPTH_BUFFER_BIT);
+        this.cover(this.backdropProgram, shot.backdrop, samples);
+
+        const vertices = gl.createVertexArray();
+        gl.bindVertexArray(vertices);
+        gl.useProgram(shot.program);
+        this.applyState(shot.state);
+        this.bindResources(shot);
+        this.bindAttributes(shot);
+        gl.bindBuffer(GL.ELEMENT_ARRAY_BUFFER, shot.indices);
+        gl.drawElementsInstanced(GL.TRIANGLES, shot.indexCount, GL.UNSIGNED_INT, 0, 1);
+        gl.deleteVertexArray(vertices);
+
+        gl.bindFramebuffer(GL.FRAMEBUFFER, null);
+        gl.viewport(0, 0, size, size);
+        this.cover(this.resolveProgram, this.target, samples);
+        tile.width = tile.height = size;
+        tile.getContext("2d")?.drawImage(/** @type {HTMLCanvasElement} */ (gl.canvas), 0, 0);
+    }
+}
+
+/** @type {Painter|undefined} */
+let thePainter;
+
+function getPainter() {
+    if (thePainter)
+        return thePainter;
+    const gl =
+        make("canvas").getContext("webgl2", {alpha : false, antialias : false, depth : false});
+    if (!gl)
+        throw new Error("This browser has no WebGL 2.");
+    return thePainter = new Painter(gl);
+}

@@ -1,0 +1,190 @@
+// The data that compiler/report/page*.c write. Only the type checker reads this file.
+
+/** @typedef {[chunk: number, offset: number, size: number]} Stored */
+/** @typedef {Record<string, number>} Cost */
+/** @typedef {{name: string, absent: boolean, cost: Cost, budget: Cost}} Tier */
+/** @typedef {{path: string, text: Stored}} Source */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} rule
+ * @property {string} severity
+ * @property {string} material
+ * @property {string} path
+ * @property {number} line
+ * @property {string} message
+ * @property {string[]} notes
+ */
+
+/** @typedef {{material: string, variant: string, cost: Cost}} Recorded */
+
+/**
+ * @typedef {object} Change
+ * @property {string} material
+ * @property {string} variant
+ * @property {"hurt"|"helped"|"added"|"removed"} kind
+ * @property {string} metric
+ * @property {number} before
+ * @property {number} after
+ */
+
+/**
+ * A material, or a file that did not compile. The page adds the last four.
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} path
+ * @property {Tier[]} tiers
+ * @property {string} [class]
+ * @property {string} [domain]
+ * @property {number} [variants]
+ * @property {number} [textures]
+ * @property {Stored} [details]
+ * @property {Source[]} [failed]
+ * @property {Finding[]} findings
+ * @property {Recorded[]} recorded
+ * @property {Change[]} changes
+ * @property {string} words
+ */
+
+/**
+ * @typedef {object} Index
+ * @property {string[]} metrics
+ * @property {Row[]} rows
+ * @property {Finding[]} findings
+ * @property {{name: string, recorded: Recorded[], changes: Change[]}} [baseline]
+ */
+
+/** @typedef {{instructions: number, vertex_instructions: number}} Share */
+
+/**
+ * @typedef {object} VariantDetails
+ * @property {Record<string, Record<string, Stored>>} code By target, then stage.
+ * @property {(Share & {name: string, form: string})[]} terms
+ * @property {(Share & {source: number, line: number})[]} lines
+ */
+
+/**
+ * @typedef {object} Details
+ * @property {Stored} reflection
+ * @property {Source[]} sources
+ * @property {VariantDetails[]} variants In the reflection's order.
+ * @property {Drawing} [drawing]
+ */
+
+/**
+ * @typedef {object} Picture
+ * @property {"srgb8"|"unorm8"|"half"|"depth"} format
+ * @property {{width: number, height: number, depth: number, pixels: Stored}[]} mips
+ * @property {string} [problem] In place of the rest, for a file that cannot be read.
+ */
+
+/**
+ * @typedef {object} Drawing
+ * @property {number[]} constants
+ * @property {number[][]} steps
+ * @property {{image: Picture, file?: Stored}[]} textures In the reflection's order.
+ * @property {Stored} studio
+ */
+
+/**
+ * @typedef {object} StudioSet
+ * @property {Stored} indices
+ * @property {{name: string, components: number, values: Stored}[]} streams
+ * @property {Record<string, number[]>} settings
+ * @property {Picture} backdrop
+ * @property {Record<string, Picture>} images
+ * @property {Record<string, Stored>} blocks
+ * @property {number[]} light_direction
+ * @property {number} time
+ */
+
+/**
+ * @typedef {object} Studio
+ * @property {number} size
+ * @property {number} samples
+ * @property {boolean} z_up
+ * @property {string[]} unknown The contract's members that previews have no value for.
+ * @property {Record<string, StudioSet>} sets By shape.
+ */
+
+// The parts of reflection.json that the page reads. docs/runtime.md describes them.
+
+/**
+ * @typedef {object} Member
+ * @property {string} name
+ * @property {string} identifier
+ * @property {string} type
+ * @property {number} offset
+ * @property {boolean} is_color
+ * @property {number} [count]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {number|boolean|(number|boolean)[]} [default]
+ */
+
+/**
+ * @typedef {object} Block
+ * @property {string} name
+ * @property {string} identifier
+ * @property {number} size
+ * @property {boolean} parameters
+ * @property {Member[]} members
+ */
+
+/** @typedef {Record<"name"|"identifier"|"file"|"kind"|"wrap"|"filter", string>} Sampled */
+
+/**
+ * @typedef {object} Attribute
+ * @property {string} name
+ * @property {string} type
+ * @property {number} location
+ * @property {boolean} per_instance
+ * @property {boolean} is_parameter
+ */
+
+/**
+ * @typedef {object} ReflectedVariant
+ * @property {string} tier
+ * @property {string} pass
+ * @property {string} stem
+ * @property {string[]} options
+ * @property {string[]} options_read
+ * @property {string[]} textures
+ * @property {string[]} attributes
+ * @property {Cost} cost
+ * @property {{blend: string, cull: string, depth_test: boolean, depth_write: boolean}} state
+ */
+
+/**
+ * @typedef {object} Reflection
+ * @property {string[]} passes
+ * @property {string[]} options
+ * @property {Block[]} blocks
+ * @property {Sampled[]} textures
+ * @property {Attribute[]} attributes
+ * @property {ReflectedVariant[]} variants
+ */
+
+/** @typedef {ReflectedVariant & VariantDetails} Variant */
+
+/**
+ * A material that is open, and what its reader has chosen.
+ * @typedef {object} Subject
+ * @property {Row} row
+ * @property {Details} details
+ * @property {Reflection} reflection
+ * @property {Variant[]} variants
+ * @property {Set<string>} options
+ * @property {Map<string, number[]>} parameters
+ */
+
+/**
+ * @typedef {object} Pose
+ * @property {string} shape
+ * @property {number[]} scale
+ * @property {number} turn In degrees, as are the next two.
+ * @property {number} azimuth
+ * @property {number} elevation
+ * @property {number} brightness
+ * @property {number} time
+ */

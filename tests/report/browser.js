@@ -1,0 +1,107 @@
+// Headless Chromium, driven by the DevTools protocol over a pipe.
+const {spawn} = require("node:child_process");
+const {once} = require("node:events");
+const {pathToFileURL} = require("node:url");
+
+const FLAGS = [
+    "--headless", "--remote-debugging-pipe", "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader", "--disable-background-networking", "--disable-component-update",
+    "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND",
+    ...process.getuid() === 0 ? [ "--no-sandbox" ] : []
+];
+
+class Browser {
+    constructor(profile) {
+        this.child = spawn("chromium", [...FLAGS, `--user-data-dir=${profile}` ],
+                           {stdio : [ "ignore", "ignore", "ignore", "pipe", "pipe" ]});
+        this.waiting = [];
+        this.errors = [];
+        let unread = "";
+        this.child.stdio[4].setEncoding("utf8").on("data", text => {
+            const messages = (unread + text).split("\0");
+            unread = messages.pop();
+            messages.forEach(message => this.receive(JSON.parse(message)));
+        });
+    }
+
+    receive({id, result, error, method, params}) {
+        if (id !== undefined)
+            return error ? this.waiting[id].reject(new Error(error.message))
+                         : this.waiting[id].resolve(result);
+        if (method === "Page.loadEventFired")
+            this.loaded?.();
+        // WebGL reports its errors as warnings.
+        if (method === "Runtime.exceptionThrown" || method === "Runtime.consoleAPICalled" ||
+            (method === "Log.entryAdded" &&
+             (params.entry.level === "error" || /INVALID_/.test(params.entry.text))))
+            this.errors.push(JSON.stringify(params));
+    }
+
+    send(method, params = {}) {
+        return new Promise((resolve, reject) => {
+            const id = this.waiting.push({resolve, reject}) - 1;
+            this.child.stdio[3].write(
+                JSON.stringify({id, method, params, sessionId : this.sessionId}) + "\0");
+        });
+    }
+
+    async open(path) {
+        if (!this.sessionId) {
+            const {targetId} = await this.send("Target.createTarget", {url : "about:blank"});
+            this.sessionId =
+                (await this.send("Target.attachToTarget", {targetId, flatten : true})).sessionId;
+            await Promise.all(
+                [ "Runtime", "Log", "Page" ].map(domain => this.send(`${domain}.enable`)));
+        }
+        const loaded = new Promise(resolve => this.loaded = resolve);
+        await this.send("Page.navigate", {url : pathToFileURL(path).href});
+        await loaded;
+        await this.until(() => document.querySelector("#overview:not([hidden]) tbody a") !== null);
+    }
+
+    /** Runs a function in the page. */
+    async run(action, ...values) {
+        const {result, exceptionDetails} = await this.send("Runtime.evaluate", {
+            expression : `(${action})(...${JSON.stringify(values)})`,
+            awaitPromise : true,
+            returnByValue : true
+        });
+        if (exceptionDetails)
+            throw new Error(result.description);
+        return result.value;
+    }
+
+    async until(condition, ...values) {
+        while (!await this.run(condition, ...values)) {
+            if (this.errors.length)
+                throw new Error(this.errors.splice(0).join("\n"));
+            await new Promise(resolve => setTimeout(resolve, 30));
+        }
+    }
+
+    async press(key) {
+        const windowsVirtualKeyCode = {Enter : 13, Escape : 27, End : 35, ArrowDown : 40}[key];
+        for (const type of ["keyDown", "keyUp"])
+            await this.send("Input.dispatchKeyEvent", {type, key, windowsVirtualKeyCode});
+    }
+
+    /** Waits until the tiles are drawn. */
+    settle() {
+        return this.until(() => !document.querySelector('[aria-busy="true"]'));
+    }
+
+    async show(name) {
+        await this.run(name => location.hash = encodeURIComponent(name), name);
+        await this.until(name => document.querySelector("#material h1")?.textContent === name,
+                         name);
+        await this.settle();
+    }
+
+    async close() {
+        this.sessionId = undefined;
+        this.send("Browser.close");
+        await once(this.child, "close");
+    }
+}
+
+module.exports = {Browser};

@@ -1,0 +1,183 @@
+// The web report, as its reader meets it: node page.js PATH/TO/underglow
+const assert = require("node:assert/strict");
+const {execFileSync, spawnSync} = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const {inflateSync} = require("node:zlib");
+const {Browser} = require("./browser.js");
+
+const TILE = 384;
+const TOLERANCE = 1; // The mean difference from `preview`, in sRGB bytes.
+const HOSTILE = "</script><!--<img src=x onerror=alert(1)>\"'\u2028";
+
+const program = path.resolve(process.argv[2]);
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "report-"));
+process.chdir(folder);
+const browser = new Browser(path.join(folder, "profile"));
+
+function underglow(status, ...words) {
+    const result = spawnSync(program, words, {encoding : "utf8"});
+    assert.equal(result.status, status, result.stderr);
+}
+
+const names = () =>
+    browser.run(() => [...document.querySelectorAll("tbody a")].map(link => link.textContent));
+const textOf = selector =>
+    browser.run(selector => document.querySelector(selector).textContent, selector);
+
+async function click(text) {
+    await browser.run(text => [...document.querySelectorAll("main:not([hidden]) button")]
+                                  .find(button => button.textContent.endsWith(text))
+                                  .click(),
+                      text);
+    await browser.settle();
+}
+
+async function type(label, value) {
+    await browser.run((label, value) => {
+        const input = document.querySelector(`input[aria-label^="${label}"]`);
+        input.value = value;
+        input.dispatchEvent(new Event("input"));
+    }, label, value);
+    await browser.settle();
+}
+
+/** How far the highest tier's canvas is from the picture that `preview` draws with these flags. */
+async function distance(name, ...flags) {
+    underglow(0, "preview", "m/set.lua", "--material", name, "--tier", "high", "--size", `${TILE}`,
+              "-o", "preview.png", ...flags);
+    const expected = execFileSync(
+        "convert", [ "preview.png", "-crop", `${TILE}x${TILE}+8+8`, "-depth", "8", "rgb:-" ]);
+    assert.equal(await textOf("figure:last-child .notice"), "");
+    const address =
+        await browser.run(() => document.querySelector("figure:last-child canvas").toDataURL());
+    const drawn = execFileSync("convert", [ "png:-", "-depth", "8", "rgb:-" ],
+                               {input : Buffer.from(address.split(",")[1], "base64")});
+    assert.equal(drawn.length, expected.length);
+    return drawn.reduce((sum, byte, i) => sum + Math.abs(byte - expected[i]), 0) / drawn.length;
+}
+
+async function matchesPreview(name, ...flags) {
+    const found = await distance(name, ...flags);
+    console.log(`       ${[name, ...flags].join(" ")}: ${found.toFixed(2)} from the preview`);
+    assert.ok(found < TOLERANCE);
+}
+
+const tests = {
+    async "the table sorts and filters"() {
+        assert.deepEqual(await names(), [ "glass", "haze", "lit", "panel" ]);
+        await click("Material");
+        assert.deepEqual(await names(), [ "panel", "lit", "haze", "glass" ]);
+        await click("high");
+        assert.equal((await names())[0], "lit");
+        await type("Filter", "POST");
+        assert.deepEqual(await names(), [ "haze" ]);
+        await type("Filter", "");
+        await click("Over budget");
+        assert.deepEqual(await names(), [ "lit" ]);
+    },
+
+    async "a canvas matches the preview in every domain"() {
+        for (const name of ["glass", "panel", "haze", "lit"]) {
+            await browser.show(name);
+            await matchesPreview(name);
+        }
+    },
+
+    async "sliders move the picture as the flags of preview do"() {
+        await type("gain", 1.5);
+        assert.ok(await distance("lit") > 5 * TOLERANCE);
+        await click("box");
+        await type("scale x", 2);
+        await matchesPreview("lit", "--set", "gain=1.5", "--shape", "box", "--scale", "2,1,1");
+    },
+
+    async "a preshader runs in the page, which gets ESSL whatever the targets"() {
+        underglow(0, "report", "m", "--preshader", "--target", "hlsl", "-o", "preshaded.html");
+        await browser.open("preshaded.html");
+        await browser.show("lit");
+        await type("gain", 1.5);
+        await matchesPreview("lit", "--set", "gain=1.5");
+        assert.doesNotMatch(await textOf("pre"), /\bsin\(/);
+    },
+
+    async "a material from a pack says that it is not drawn"() {
+        underglow(0, "build", "m/set.lua", "-o", "set.ugpack");
+        underglow(0, "report", "set.ugpack", "-o", "pack.html");
+        await browser.open("pack.html");
+        await browser.show("glass");
+        assert.match(await textOf("figure .notice"), /^Not drawn/);
+    },
+
+    async "a long table holds only the rows in view, and works by keyboard"() {
+        fs.writeFileSync("many.lua", `local all = {}
+            for i = 1, 200 do all[i] = material { name = "m" .. i, surface = { alpha = 1 } } end
+            return all`);
+        underglow(0, "report", "many.lua", "-o", "many.html");
+        await browser.open("many.html");
+        assert.ok((await names()).length < 50);
+        for (const key of ["/", "ArrowDown", "End", "Enter"])
+            await browser.press(key);
+        await browser.until(() => document.querySelector("#material h1"));
+        assert.equal(await textOf("#material h1"), "m200");
+        await browser.press("Escape");
+        await browser.until(() => document.activeElement.matches("tbody a"));
+        assert.equal(await textOf(":focus"), "m200");
+    },
+
+    async "a rise above the baseline shows"() {
+        const source = value => `return material { name = "b", surface = { emissive = ${value} } }`;
+        fs.writeFileSync("b.lua", source("mesh.color.rgb"));
+        underglow(0, "check", "b.lua", "--baseline", "costs.txt", "--update");
+        fs.writeFileSync("b.lua", source("pow(mesh.color.rgb, screen.uv.xyx)"));
+        underglow(0, "report", "b.lua", "--baseline", "costs.txt", "-o", "b.html");
+        await browser.open("b.html");
+        assert.match(await textOf("tbody .delta"), /^▲ \d+$/);
+    },
+
+    async "hostile text stays text, and a file that fails says so"() {
+        fs.mkdirSync("bad");
+        const name = `bad/${HOSTILE.replace("/", "")}.lua`;
+        fs.writeFileSync(
+            name, Buffer.concat([ Buffer.from(`error([[${HOSTILE}]]) -- `), Buffer.of(0xff) ]));
+        underglow(1, "report", "bad", "-o", "bad.html");
+        await browser.open("bad.html");
+        const [shown] = await names();
+        assert.ok(shown.startsWith(name.slice(0, name.indexOf("\u2028"))));
+        await browser.show(shown);
+        assert.ok((await textOf(".findings")).includes(HOSTILE.slice(0, -1)));
+        assert.equal(await textOf(".listing code"), `error([[${HOSTILE}]]) -- \\xff`);
+        assert.equal(await browser.run(() => document.images.length), 0);
+    },
+
+    "the bytes repeat, and hold no absolute path"() {
+        underglow(0, "report", "m", "-j1", "-o", "again.html");
+        assert.ok(fs.readFileSync("again.html").equals(fs.readFileSync("report.html")));
+        underglow(1, "report", path.resolve("m"), path.resolve("bad"), "-o", "absolute.html");
+        const chunks = fs.readFileSync("absolute.html", "utf8").match(/(?<=text\/plain">)[^<]+/g);
+        const data = Buffer.concat(chunks.map(chunk => inflateSync(Buffer.from(chunk, "base64"))));
+        assert.ok(data.includes("m/set.lua") && !data.includes(path.basename(folder)));
+    },
+};
+
+async function main() {
+    fs.cpSync(path.join(__dirname, "materials"), "m", {recursive : true});
+    execFileSync("convert", [ "-size", "512x512", "gradient:orange-navy", "m/paint.png" ]);
+    underglow(0, "report", "m", "-o", "report.html");
+    await browser.open("report.html");
+    for (const [name, test] of Object.entries(tests))
+        try {
+            await test();
+            assert.deepEqual(browser.errors.splice(0), []);
+            console.log(`ok     ${name}`);
+        } catch (error) {
+            console.log(`FAILED ${name}\n${error.stack}`);
+            process.exitCode = 1;
+        }
+}
+
+main().finally(async () => {
+    await browser.close();
+    fs.rmSync(folder, {recursive : true, maxRetries : 5});
+});
