@@ -263,7 +263,7 @@ ug_scene ug_default_scene(const ug_mesh *mesh, uint32_t width, uint32_t height, 
 }
 
 ug_texels *ug_scene_shadow(ug_arena *arena, const ug_scene *scene) {
-    enum { SIZE = 128 };
+    enum { SIZE = 256 };
     const moment now = moment_of(scene, false);
     const float *ball = now.shadow_blobs[0];
     const float(*columns)[4] = now.shadow_matrix.at;

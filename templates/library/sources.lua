@@ -176,7 +176,7 @@ end
 --- flat and reads as the texture's default.
 --- `texture`: what a white surface shows.
 --- `direction`: a linear texture of the mean way to the light, in world space. It is shorter where
---- the light is more even.
+--- the light is more even, so give it the default 0.5.
 --- `uv`: default: mesh.uv1.
 --- `intensity`: scales the texture.
 light.lightmap = term {
