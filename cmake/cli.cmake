@@ -3,7 +3,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/cli/*.c)
 add_executable(underglow ${cli_sources})
 add_executable(Underglow::underglow ALIAS underglow)
 target_compile_definitions(underglow PRIVATE UG_VERSION="${PROJECT_VERSION}")
-target_link_libraries(underglow PRIVATE underglow_compiler)
+target_link_libraries(underglow PRIVATE underglow_compiler underglow_starter)
 set_target_properties(underglow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 underglow_strict(underglow)
 

@@ -24,6 +24,9 @@ endif()
 target_compile_definitions(test_count PRIVATE SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/microsoft/shaders")
 target_compile_definitions(test_fixture PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
+add_test(NAME docs/reference COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh
+                                     $<TARGET_FILE:underglow> $<TARGET_FILE:underglow_run_lua>)
+
 add_subdirectory(cli)
 add_subdirectory(install)
 add_subdirectory(conformance)

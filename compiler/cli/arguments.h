@@ -44,6 +44,7 @@ typedef enum ug_flag {
     UG_FLAG_SPACE,
     UG_FLAG_BITS,
     UG_FLAG_PROJECT,
+    UG_FLAG_DEFINITIONS,
     UG_FLAG_JOBS,
     UG_FLAG_VERBOSE,
     UG_FLAG_HELP,

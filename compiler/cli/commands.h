@@ -4,6 +4,7 @@
 
 #include "compiler/cli/arguments.h"
 
+extern const ug_command ug_init_command;
 extern const ug_command ug_build_command;
 extern const ug_command ug_stats_command;
 extern const ug_command ug_check_command;

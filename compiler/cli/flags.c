@@ -76,6 +76,8 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_BITS] = {"--bits", 0, UG_VALUE, "BITS", "for each channel of a PNG", depths},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},
+    [UG_FLAG_DEFINITIONS] = {"--definitions", 0, UG_SWITCH, NULL,
+                             "only renew the definitions, as after an upgrade", NULL},
     [UG_FLAG_JOBS] = {"--jobs", 'j', UG_NUMBER, "N", "threads (default: one per core)", NULL},
     [UG_FLAG_VERBOSE] = {"--verbose", 'v', UG_SWITCH, NULL, "say how much was built", NULL},
     [UG_FLAG_HELP] = {"--help", 'h', UG_SWITCH, NULL, "print this help", NULL},

@@ -9,8 +9,9 @@
 #include "compiler/report/table.h"
 
 static const ug_command *const commands[] = {
-    &ug_build_command,   &ug_stats_command, &ug_check_command,  &ug_explain_command,
-    &ug_preview_command, &ug_fit_command,   &ug_report_command, &ug_bake_command,
+    &ug_init_command,  &ug_build_command,   &ug_stats_command,
+    &ug_check_command, &ug_explain_command, &ug_preview_command,
+    &ug_fit_command,   &ug_report_command,  &ug_bake_command,
 };
 
 typedef struct program {

@@ -21,18 +21,29 @@ local function reduction(combine, prepare)
   end)
 end
 
+---@type fun(a: Number, b: Number, ...: Number): Value
 min = reduction(ops.min)
+---@type fun(a: Number, b: Number, ...: Number): Value
 max = reduction(ops.max)
+---@type fun(condition: Value|boolean, ...: Value|boolean): Value
 all = reduction(ops["and"], ops.all)
+---@type fun(condition: Value|boolean, ...: Value|boolean): Value
 any = reduction(ops["or"], ops.any)
 
+--- The value, computed at each vertex and interpolated.
+---@type fun(value: Number): Value
 per_vertex = ir.per_vertex
+
+--- The value. The build fails unless it is the same on every tier.
+---@type fun(value: Number): Value
 gameplay = ir.gameplay
 
 --- The type that something has as a shader value, such as "vec3", or nil.
+---@type fun(value: any): string?
 type_of = ir.type_of
 
 --- The components of a constant as Lua numbers, or nothing if it is known only when drawing.
+---@type fun(value: any): number?, ...
 constant_of = ir.constant
 
 --- The value, under a name that the emitted code will use.

@@ -68,7 +68,7 @@ end
 
 --- A checked copy of a surface, with the defaults filled in. Unless it was given, `normal` can be
 --- read but is not among the keys.
----@type fun(given: table<string, Number>): table<string, Value>
+---@type fun(given: Surface|TermResult): table<string, Value>
 complete_surface = ir.entry(function(given)
   return read_surface(check.copy(check.keys(given, SURFACE_KEYS, "a surface")))
 end)
@@ -185,7 +185,8 @@ function M.check_name(name)
   return name
 end
 
----@type fun(given: table): table
+--- A surface, with the terms that light, deform and output it.
+---@type fun(given: MaterialKeys): Material
 material = ir.entry(function(given)
   local description = derive(check.keys(given, KEYS, "a material"))
   local surface, state = read_surface(description.surface), read_state(description)

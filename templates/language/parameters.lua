@@ -8,6 +8,8 @@ local check = ir.import("language/check")
 ---@field per_instance? boolean
 ---@field count? integer Makes it an array. The default is then one value, or a list.
 
+---@alias Declare fun(name: string, default: any, options?: ParameterOptions): Value
+
 local KEYS = { "min", "max", "per_instance", "count" }
 local NONE = {}
 
@@ -49,7 +51,7 @@ end
 
 ---@param type_name string
 ---@param is_color? boolean
----@return fun(name: string, default: any, options?: ParameterOptions): Value
+---@return Declare
 local function parameter_of(type_name, is_color)
   return ir.entry(function(name, default, options)
     check.name(name, "a parameter's name")
@@ -78,13 +80,23 @@ local function parameter_of(type_name, is_color)
   end)
 end
 
+---@type Declare
 param.float = parameter_of("float")
+---@type Declare
 param.vec2 = parameter_of("vec2")
+---@type Declare
 param.vec3 = parameter_of("vec3")
+---@type Declare
 param.vec4 = parameter_of("vec4")
+---@type Declare
 param.color = parameter_of("vec3", true)
+---@type Declare
 param.bool = parameter_of("bool")
+---@type Declare
 param.int = parameter_of("int")
+---@type Declare
 param.mat2 = parameter_of("mat2")
+---@type Declare
 param.mat3 = parameter_of("mat3")
+---@type Declare
 param.mat4 = parameter_of("mat4")

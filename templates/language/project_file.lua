@@ -76,7 +76,8 @@ local function read_passes(given)
   return passes
 end
 
----@type fun(given: table): table
+--- What underglow.lua returns.
+---@type fun(given: ProjectKeys): table
 project = ir.entry(function(given)
   check.keys(given, KEYS, "a project")
   local settings = {

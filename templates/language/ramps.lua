@@ -63,6 +63,7 @@ Ramp.mix = ir.entry(function(self, other, weight)
   }
 end)
 
+--- A function from 0..1 to a number or a colour, from stops such as { 0.5, "#c09080" }.
 ---@type fun(stops: [number, Number][]): Ramp
 ramp = ir.entry(function(given)
   given = check.list(given, "a ramp")

@@ -17,15 +17,16 @@ local M = {}
 ---@type table<table, Term>
 local uses = {}
 
-local meta = { __name = "term", __metatable = true }
-
-function meta.__index(_, key)
-  ir.fail(("this term has no value '%s'; put it in a material's list"):format(tostring(key)))
-end
-
-function meta.__newindex()
-  ir.fail("a term cannot be changed once it is made")
-end
+local meta = {
+  __name = "term",
+  __metatable = true,
+  __index = function(_, key)
+    ir.fail(("this term has no value '%s'; put it in a material's list"):format(tostring(key)))
+  end,
+  __newindex = function()
+    ir.fail("a term cannot be changed once it is made")
+  end,
+}
 
 ---@param use Term
 ---@param available string[]
@@ -170,7 +171,7 @@ local function evaluate(use)
 end
 
 --- Defines a kind of term. The result takes a table of arguments.
----@type fun(definition: TermDefinition): fun(args?: table): Term|Value|table
+---@type fun(definition: TermDefinition): fun(args?: table): any
 term = ir.entry(function(written)
   local definition = definitions.read(written)
   return ir.entry(function(given)

@@ -24,8 +24,8 @@ local function index_of(self)
 end
 
 --- A vec4, or with `compare` the share of the texels that pass, as a float.
----@param uv? Number Default: mesh.uv.
----@param how? { lod?: Number, bias?: Number, gradients?: Number[], compare?: Number }
+---@param uv? Number|SampleKeys Default: mesh.uv.
+---@param how? SampleKeys
 ---@return Value
 Texture.sample = ir.entry(function(self, uv, how)
   local index = index_of(self)
@@ -107,7 +107,8 @@ end
 
 local TEXTURE_KEYS = { "space", "file", "default", "kind", "wrap", "filter" }
 
----@type fun(name: string, options: table): Texture
+--- A texture that the engine binds.
+---@type fun(name: string, options: TextureKeys): Texture
 texture = ir.entry(function(name, options)
   return M.declare(M.describe(name, check.keys(options or {}, TEXTURE_KEYS, "a texture")))
 end)
@@ -139,7 +140,7 @@ local function read_hotspot(given)
 end
 
 --- A cube map whose mips are blurred for rising roughness.
----@type fun(name: string, options: table): Texture
+---@type fun(name: string, options: PanoramaKeys): Texture
 panorama = ir.entry(function(name, options)
   check.keys(options, { "file", "color", "hotspots", "size" }, "a panorama")
   local declaration = M.describe(name, { kind = "cube", space = "linear", file = options.file })

@@ -35,6 +35,7 @@ function M.fill(named, what, key)
   return filled
 end
 
+--- A value for each tier. One that is not named takes the nearest below, or else the lowest.
 ---@type fun(values: table<string, Number>): Value
 by_tier = ir.entry(function(values)
   return ir.by_tier(table.unpack(M.fill(values, "by_tier")))

@@ -15,6 +15,7 @@ function safe_pow(base, power)
   return base ^ (constant_of(power) and power or max(power, 1e-6))
 end
 
+--- length(a - b).
 ---@param a Number
 ---@param b Number
 ---@return Value
@@ -22,6 +23,7 @@ function distance(a, b)
   return length(a - b)
 end
 
+--- As in GLSL. `normal` has unit length.
 ---@param incident Number
 ---@param normal Number
 ---@return Value
@@ -29,6 +31,7 @@ function reflect(incident, normal)
   return incident - normal * (2 * dot(normal, incident))
 end
 
+--- As in GLSL: zero where all the light is reflected. `eta` is the ratio of the two indices.
 ---@param incident Number
 ---@param normal Number
 ---@param eta Number
@@ -39,6 +42,7 @@ function refract(incident, normal, eta)
   return (eta * incident - (eta * cosine + sqrt(max(k, 0))) * normal) * step(0, k)
 end
 
+--- `normal` if dot(reference, incident) < 0, and else its opposite.
 ---@param normal Number
 ---@param incident Number
 ---@param reference Number
@@ -47,12 +51,14 @@ function faceforward(normal, incident, reference)
   return where(less(dot(reference, incident), 0), normal, -normal)
 end
 
+--- From degrees.
 ---@param angle Number
 ---@return Number
 function radians(angle)
   return angle * (math.pi / 180)
 end
 
+--- From radians.
 ---@param angle Number
 ---@return Number
 function degrees(angle)

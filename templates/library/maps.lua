@@ -13,6 +13,8 @@ end
 
 --- Metallic in red and roughness in blue. Green is occlusion below one half, and emission above.
 --- Off, it reads as the texture's default.
+--- `texture`: a linear texture.
+--- `uv`: default: mesh.uv.
 map.maer = term {
   name = "maer",
   role = "value",
@@ -37,8 +39,11 @@ function map.tangent_to_world(bump)
   return safe_normalize(tangent.xyz * bump.x + bitangent * (bump.y * tangent.w) + normal * bump.z)
 end
 
---- The world-space normal from a tangent-space normal map. `green` is "up" for glTF and OpenGL
---- maps, and "down" for DirectX ones. Off, it is the mesh's normal.
+--- The world-space normal from a tangent-space normal map. Off, it is the mesh's normal.
+--- `texture`: in MikkTSpace.
+--- `uv`: default: mesh.uv.
+--- `strength`: scales the slopes.
+--- `green`: "up" for glTF and OpenGL maps, and "down" for DirectX ones.
 map.normal = term {
   name = "normal",
   role = "value",

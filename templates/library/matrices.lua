@@ -30,12 +30,14 @@ local function indices(matrix, without)
   return list
 end
 
+--- The determinant of a mat2, a mat3 or a mat4.
 ---@param matrix Value
 ---@return Value
 function determinant(matrix)
   return minor(matrix, indices(matrix), indices(matrix))
 end
 
+--- The inverse of a matrix whose determinant is not 0.
 ---@param matrix Value
 ---@return Value
 function inverse(matrix)

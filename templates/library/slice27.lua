@@ -32,9 +32,9 @@ local function shrink(t, s, stretch)
     where(in_border, border, middle) / s
 end
 
---- Scales the middle of a mesh and leaves its corners and edges their size. `stretch` is the share
---- of each half extent that stretches, and `softness` the share over which that fades; each is a
---- float or a vec3.
+--- Scales the middle of a mesh and leaves its corners and edges their size.
+--- `stretch`: the share of each half extent that stretches: a float or a vec3.
+--- `softness`: the share over which that fades: a float or a vec3.
 deform.slice27 = term {
   name = "slice27",
   role = "deform",

@@ -140,12 +140,12 @@ local function specular_forms()
 end
 
 --- F0 = mix(0.08 specular, base_color, metallic), and n = max(2 / alpha^2 - 2, 1).
---- ggx, beckmann: pi C saturate(N.L) D Vis F
---- blinn_phong: C F0 (n + 8) / 8 saturate(N.H)^n saturate(N.L)
---- phong: C F0 (m + 2) / 2 saturate(reflect(-L, N).V)^m saturate(N.L), with m = n / 4
---- panorama: F0 occlusion panorama(reflect(-V, N), roughness)
+--- - ggx, beckmann: pi C saturate(N.L) D Vis F
+--- - blinn_phong: C F0 (n + 8) / 8 saturate(N.H)^n saturate(N.L)
+--- - phong: C F0 (m + 2) / 2 saturate(reflect(-L, N).V)^m saturate(N.L), with m = n / 4
+--- - panorama: F0 occlusion panorama(reflect(-V, N), roughness)
 --- `model`: the best form to use. Those after it are its cheaper forms.
---- `panorama`: the surroundings, which the form "panorama" needs.
+--- `panorama`: what the form "panorama" reflects.
 light.specular = term {
   name = "specular",
   args = { model = "ggx", panorama = false },

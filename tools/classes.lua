@@ -1,0 +1,163 @@
+-- The values and tables that a material file handles, for tools/definitions.lua. A test checks that
+-- every key which templates/language/ accepts is here.
+
+--- A shader value. Its parts are read as `v.xy`, `v.bgr` or `v[1]`.
+---@class Value
+---@field x Value
+---@field y Value
+---@field z Value
+---@field w Value
+---@field xy Value
+---@field xyz Value
+---@field rgb Value
+---@field [string] Value
+---@field [integer] Value
+---@operator add(any): Value
+---@operator sub(any): Value
+---@operator mul(any): Value
+---@operator div(any): Value
+---@operator idiv(any): Value
+---@operator mod(any): Value
+---@operator pow(any): Value
+---@operator unm: Value
+---@operator band(any): Value
+---@operator bor(any): Value
+---@operator bxor(any): Value
+---@operator bnot: Value
+
+--- A term with its arguments, for a material's `lighting`, `deform` or `output`.
+---@class Term
+
+--- What a value term gives: a shader value, or a table of them.
+---@class TermResult: Value, table
+
+---@alias Terms Term|(Terms|false)[]
+
+---@class TermKeys
+---@field from? string The term is off below this tier.
+---@field gameplay? boolean The same on every tier, or the build fails.
+---@field name? string Its label in reports.
+
+---@class DirectKeys: TermKeys
+---@field source? table A { direction, color }, or a list of them. Default: the key light.
+
+---@class Surface
+---@field base_color? Number Default: 1.
+---@field alpha? Number Default: 1.
+---@field metallic? Number Default: 0.
+---@field roughness? Number Default: 0.5.
+---@field specular? Number Default: 0.5.
+---@field occlusion? Number Default: 1.
+---@field emissive? Number Default: 0.
+---@field normal? Number In world space. Default: the mesh's.
+
+---@class MaterialKeys
+---@field name? string Default: the file's.
+---@field base? Material The material to start from.
+---@field class? string Takes a budget from the project.
+---@field budget? Budget By tier: a number of instructions, or a table of metrics.
+---@field domain? DomainName
+---@field surface? Surface|TermResult
+---@field lighting? Terms
+---@field deform? Terms
+---@field output? Terms
+---@field usage? ("skinned"|"instanced")[]
+---@field passes? ("shadow"|"motion"|string)[]
+---@field tags? table Strings, numbers and booleans, for the engine.
+---@field from? string A cosmetic material is absent below this tier.
+---@field cosmetic? boolean Its position and alpha may vary by tier.
+---@field defaults? table<string, any> New defaults, by parameter.
+---@field blend? BlendName
+---@field cull? CullName
+---@field depth_test? boolean
+---@field depth_write? boolean
+---@field alpha_cutoff? Number|false Discards where alpha is less.
+
+---@class Material: MaterialKeys
+---@field surface table<string, Value>
+
+---@class TextureKeys
+---@field space? SpaceName Required, except for a shadow texture.
+---@field kind? TextureKindName
+---@field wrap? WrapName
+---@field filter? FilterName
+---@field default? Number What to bind when there is no texture.
+---@field file? string An image for previews, relative to this file.
+
+---@class Hotspot
+---@field direction Number With Y up.
+---@field size? number In degrees. Default: 10.
+---@field color? Number
+---@field intensity? Number
+
+---@class PanoramaKeys
+---@field file? string An equirectangular image.
+---@field color? Number
+---@field hotspots? Hotspot[]
+---@field size? integer A power of two from 8 to 512. Default: 64.
+
+---@class SampleKeys
+---@field lod? Number
+---@field bias? Number
+---@field gradients? Number[]
+---@field compare? Number For a shadow texture.
+
+---@class Binding
+---@field set integer
+---@field binding integer
+---@field slot integer
+
+---@class Member
+---@field name string
+---@field type TypeName
+---@field count? integer Makes it an array.
+---@field offset? integer Default: after the last, by std140.
+
+---@class Block: Binding
+---@field name string
+---@field space? "frame"|"object" Its members are inputs of that space.
+---@field members Member[]
+
+---@class Attribute
+---@field name string
+---@field type TypeName
+---@field location integer
+---@field semantic? string
+---@field per_instance? boolean
+
+---@class SceneTexture: TextureKeys, Binding
+---@field name string
+
+---@class Contract
+---@field blocks? Block[]
+---@field attributes? Attribute[]
+---@field textures? SceneTexture[]
+---@field parameters? Binding
+---@field first_texture? Binding
+---@field inputs? table<string, fun(engine: table): any>
+---@field screen_origin? "top"|"bottom"
+---@field depth_range? "zero_to_one"|"minus_one_to_one"
+---@field reversed_z? boolean
+
+---@class Pass
+---@field color? Number|Number[] A vec4, or up to four.
+---@field position? Number
+---@field discard? Value|false
+---@field blend? BlendName
+---@field cull? CullName
+---@field depth_test? boolean
+---@field depth_write? boolean
+
+---@class MaterialClass
+---@field budget? Budget
+
+---@class ProjectKeys
+---@field tiers? string[] Lowest first. Default: low, medium and high.
+---@field targets? table Names, or versions by name, as in { "spirv", glsl = 450 }.
+---@field classes? table<string, MaterialClass>
+---@field paths? string[] More folders for `require`.
+---@field up? "y"|"z"
+---@field preshader? boolean Moves arithmetic on parameters to the CPU.
+---@field terms? table<string, table<string, function>> Replacements, by library.
+---@field passes? table<string, fun(shaded: Shaded): Pass>
+---@field contract? Contract
