@@ -98,7 +98,7 @@ bool ug_check_setting(const ug_subject *subject, const ug_setting *setting,
     const ug_source_material *material = subject->material;
     settable list = list_settable(diagnostics->arena, subject, setting->name);
     int index = ug_strings_find(&list.names, setting->name);
-    if (index < 0)
+    if (index < 0 || !list.members.count)
         return ug_report(diagnostics, UG_ERROR, material->where, "material '%s' has no %s '%s'%s",
                          material->name, strchr(setting->name, '.') ? "input" : "parameter",
                          setting->name,

@@ -149,8 +149,10 @@ static void read_pixel_input(void *context, const ug_node *node, float *restrict
         return;
     }
     if (node->op == UG_OP_FRONT_FACING) {
-        for (size_t lane = 0; lane < UG_LANES; lane++)
-            value[lane] = batch->quads[lane / 4].triangle->front_facing;
+        for (size_t lane = 0; lane < UG_LANES; lane++) {
+            const bool front = batch->quads[lane / 4].triangle->front_facing;
+            value[lane] = front;
+        }
         return;
     }
     size_t offset = batch->draw->varying_offsets[node->immediate];

@@ -151,8 +151,15 @@ static void run_node(const ug_bindings *bindings, const ug_node *node, const ope
     }
 }
 
+/* Those that a node lacks can still be read. */
+static void clear_operands(operand *in, const float *registers) {
+    for (size_t i = 0; i < UG_MOST_OPERANDS; i++)
+        in[i] = (operand){registers, UG_TYPE_FLOAT};
+}
+
 void ug_run_kernel(const ug_kernel *kernel, float *registers, ug_read_input *read, void *context) {
-    operand in[UG_MOST_OPERANDS] = {{registers, UG_TYPE_FLOAT}};
+    operand in[UG_MOST_OPERANDS];
+    clear_operands(in, registers);
     for (const step *next = kernel->steps; next < kernel->steps + kernel->step_count; next++) {
         float *out = registers + next->out;
         if (next->per_draw) {
@@ -206,8 +213,9 @@ static bool is_flat(const ug_texels *texels) {
 /* From operands that are all per draw. */
 static void compute_once(const planner *p, const ug_node *node, float *value) {
     /* No node's operands hold more than two matrices do. */
-    float registers[3 * UG_MOST_COMPONENTS * LANES];
-    operand in[UG_MOST_OPERANDS] = {{registers, UG_TYPE_FLOAT}};
+    float registers[3 * UG_MOST_COMPONENTS * LANES] = {0};
+    operand in[UG_MOST_OPERANDS];
+    clear_operands(in, registers);
     float *next = registers;
     for (uint32_t i = 0; i < node->count; i++) {
         in[i] = (operand){next, ug_type_of(p->graph, node->operands[i])};

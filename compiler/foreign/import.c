@@ -157,9 +157,11 @@ static void run_block(frame *f, const path *current) {
 /* Its parameters are bound. GLSL has no recursion, so each variable needs just one slot. */
 static const ug_object *run_function(ug_machine *m, uint32_t id) {
     frame f = {.m = m, .function = m->ids[id].words, .end = m->ids[id].words};
-    const uint32_t *entry = NULL;
-    for (; ug_opcode(f.end) != SpvOpFunctionEnd; f.end += ug_word_count(f.end))
-        entry = !entry && ug_opcode(f.end) == SpvOpLabel ? f.end : entry;
+    const uint32_t *entry = f.function;
+    while (ug_opcode(entry) != SpvOpLabel)
+        entry += ug_word_count(entry);
+    while (ug_opcode(f.end) != SpvOpFunctionEnd)
+        f.end += ug_word_count(f.end);
     ug_charge(m, (uint32_t)(f.end - f.function) / 16);
     path current = {entry, NULL, m->memory};
     while (current.block != f.end) {

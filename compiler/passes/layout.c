@@ -231,12 +231,13 @@ static void store_default(uint8_t *block, const ug_member *member, const double 
     uint32_t rows = ug_rows(member->type);
     for (uint32_t i = 0; i < ug_components(member->type) * (member->count ? member->count : 1);
          i++) {
-        float real = (float)value[i % count];
+        double number = value[count > 1 ? i % count : 0];
+        float real = (float)number;
         uint32_t bits = 0;
         if (ug_scalar_of(member->type) == UG_TYPE_FLOAT)
             memcpy(&bits, &real, sizeof bits);
         else
-            bits = (uint32_t)(int64_t)value[i % count];
+            bits = (uint32_t)(int64_t)number;
         for (uint32_t byte = 0; byte < 4; byte++)
             block[member->offset + i / rows * 16 + i % rows * 4 + byte] =
                 (uint8_t)(bits >> 8 * byte);

@@ -42,8 +42,10 @@ static ug_fitting *open_low_tier(const char *text) {
     const ug_unit *unit =
         ug_load_unit(&scratch, scratch_path("a.lua"), (ug_bytes){text, strlen(text)}, &options,
                      &(ug_strings){0}, &diagnostics);
-    if (!unit)
+    if (!unit) {
         fail_msg("%s", diagnostics.list.items[0].message);
+        abort();
+    }
     ug_subject *subject = UG_NEW(&scratch, ug_subject, 1);
     assert_true(ug_open_subject(&scratch, unit, unit->materials.items, subject, &diagnostics));
     assert_true(ug_load_subject_textures(&scratch, subject, &options, &diagnostics));
@@ -131,14 +133,16 @@ TEST(the_search_comes_within_5_percent_of_the_best_loss_at_every_budget) {
     for (size_t i = 0; i < UG_COUNT(materials); i++) {
         ug_search search = measure_every_choice(&open_low_tier(materials[i])->search);
         assert_true(table.count > 300);
-        ASSERT_NEAR(table.items[0].loss, 0, 0);
+        ASSERT_NEAR(search.loss(NULL, &(ug_choice){0}), 0, 0);
+        ug_cost best;
+        search.cost(NULL, &(ug_choice){0}, &best);
         for (int step = 0; step < 8; step++)
             check_most_loss(search, 0.001 * (1 << step));
-        for (uint32_t limit = 1; limit <= table.items[0].cost.instructions; limit++) {
+        for (uint32_t limit = 1; limit <= best.instructions; limit++) {
             search.budget.instructions = limit;
             search.budget.varyings = UG_UNLIMITED;
             check_budget(search);
-            search.budget.varyings = table.items[0].cost.varyings;
+            search.budget.varyings = best.varyings;
             check_budget(search);
         }
     }

@@ -223,8 +223,8 @@ TEST(the_clock_stops_what_steps_undercharge) {
         "table.concat(t, '', 1, 2e7)",
         "table.unpack(t, 1, 9e5)",
         "t = {} for i = 1, 1e6 do t[1 + i * 2^-52] = i end",
-        "t = {} for i = 1, 1e5 do t[i] = i end for i = 1, 1e5 do t[i] = nil end\n"
-        "while true do next(t) end",
+        ("t = {} for i = 1, 1e5 do t[i] = i end for i = 1, 1e5 do t[i] = nil end\n"
+         "while true do next(t) end"),
     };
     for (size_t i = 0; i < UG_COUNT(loops); i++) {
         ug_sandbox sandbox = {.seconds = 15.98};

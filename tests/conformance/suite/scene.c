@@ -28,8 +28,7 @@ static const ug_material *find_material(const ug_pack *pack, const char *name) {
 }
 
 const ug_material *build_example(const char *name) {
-    const char *path =
-        ug_format_string(&memory, "%s/tests/materials/%s.lua", SOURCE_FOLDER, name);
+    const char *path = ug_format_string(&memory, "%s/tests/materials/%s.lua", SOURCE_FOLDER, name);
     return find_material(build_pack(path, NULL), name);
 }
 
