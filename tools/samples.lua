@@ -17,6 +17,8 @@ local moss = texture("moss", { space = "srgb", file = "moss.png" })
 local bumps = texture("bumps", { space = "normal", file = "bumps.png" })
 local maer = texture("maer", { space = "linear", file = "maer.png", default = rgb(0, 0.5, 0.5) })
 local mask = texture("mask", { space = "linear", file = "mask.png" })
+local baked = texture("baked", { space = "srgb", file = "baked.png", default = "#908070" })
+local slant = texture("slant", { space = "linear", default = rgb(0.2, 0.75, 0.75) })
 local sky = panorama("sky", { color = "#788090", size = 32, hotspots = {
   { direction = vec3(-1, 1.2, 1), size = 25, intensity = 14 },
   { direction = vec3(0, 1, 0), size = 150, color = "#a0b8d8" },
@@ -68,7 +70,9 @@ M.terms = {
   ["light.clear_coat"] = added("roughness = 0.2, panorama = sky"),
   ["light.thin_film"] = { "surface = steel, lighting = { glossy, @ }" },
   ["light.image_based"] = metal("panorama = sky"),
-  ["light.fog"] = added('color = "#b0c0d0", density = 1.2, start = 2.4'),
+  ["light.fog"] = added('color = "#b0c0d0", density = 0.9, start = 3.2'),
+  ["light.hemisphere"] = alone('sky = "#d0e8ff", ground = "#403020"'),
+  ["light.ambient"] = alone('color = "#90b0ff"'),
   ["light.key"] = source(),
   ["light.point"] = source("position = vec3(-1, 1, 1.5), color = 2"),
   ["light.spot"] = source("position = vec3(0, 1, 3), direction = vec3(0, -1, -3), color = 5, "
@@ -80,7 +84,12 @@ M.terms = {
     without = { four = "a contract with more than four spot lights" },
   },
   ["light.shadow"] = source(),
-  ["light.lightmap"] = source("texture = moss, direction = bumps, intensity = 3"),
+  ["light.lightmap"] = {
+    "surface = { normal = map.normal { texture = bumps } }, "
+      .. "lighting = { light.lambert { source = @ } }",
+    args = "texture = baked, direction = slant",
+    flags = "--shape plane",
+  },
 
   ["map.maer"] = layer("texture = maer, uv = uv"),
   ["map.normal"] = normal("texture = bumps, uv = uv"),

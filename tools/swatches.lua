@@ -37,6 +37,11 @@ function M.moss(u, v)
   return 0.15 + 0.4 * shade, 0.25 + 0.45 * shade, 0.12 + 0.15 * shade
 end
 
+function M.baked(u, v)
+  local pool = math.exp(-3 * ((u - 0.3) ^ 2 + (v - 0.3) ^ 2))
+  return 0.2 + 0.7 * pool, 0.22 + 0.58 * pool, 0.3 + 0.35 * pool
+end
+
 function M.mask(u, v)
   local side = u + 0.1 * math.sin(TURN * v) > 0.5 and 1 or 0
   return side, side, side
