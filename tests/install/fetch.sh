@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 test_a_project_builds_from_a_git_url() {
     mkdir origin
-    cp -r "$root"/{CMakeLists.txt,backends,cmake,compiler,runtime,templates} origin
+    cp -r "$root"/{CMakeLists.txt,backends,cmake,compiler,runtime,templates,tools} origin
     export GIT_CONFIG_GLOBAL=/dev/null
     git -C origin init -q -b main
     git -C origin add .
