@@ -102,8 +102,8 @@ light.harmonics = term {
 ---@return Value?
 local function irradiance(args, surface)
   local sky = args.panorama
-  return args.diffuse and sky:sample(surface.normal, { lod = sky.mips }).rgb * surface.occlusion
-    or nil
+  local around = sky:sample(surface.normal, { lod = sky.mips }).rgb * args.intensity
+  return args.diffuse and around * surface.occlusion or nil
 end
 
 --- A form, from the share of an even light that a surface of some F0 reflects.
@@ -115,7 +115,7 @@ local function image_form(reflected)
     local coat = reflected(0.08 * surface.specular, n_dot_v, surface.roughness)
     local metal = reflected(surface.base_color, n_dot_v, surface.roughness)
     local sky = args.panorama:sample(-reflect(world.view, surface.normal),
-      { lod = surface.roughness * args.panorama.mips }).rgb
+      { lod = surface.roughness * args.panorama.mips }).rgb * args.intensity
     return {
       diffuse = args.diffuse and irradiance(args, surface) * (1 - coat) or nil,
       specular = mix(coat, metal, surface.metallic) * surface.occlusion * sky,
@@ -139,11 +139,12 @@ end
 --- Karis's fit for phones (2014). "plain" has r(F0) = F0, and "diffuse" has no specular.
 --- `panorama`: the surroundings.
 --- `diffuse`: false leaves diffuse light to another term, such as `light.harmonics`.
+--- `intensity`: scales the panorama.
 light.image_based = term {
   name = "image_based",
   direct = false,
-  args = { "panorama", diffuse = true },
-  types = { panorama = "panorama", diffuse = "boolean" },
+  args = { "panorama", diffuse = true, intensity = 1 },
+  types = { panorama = "panorama", diffuse = "boolean", intensity = "vec3" },
   forms = {
     { "split_sum", image_form(function(f0, n_dot_v, roughness)
       return split_sum(f0, brdf_table():sample(vec2(n_dot_v, roughness), { lod = 0 }).xy)

@@ -144,6 +144,17 @@ TEST(neighbouring_cells_of_noise_are_unrelated) {
     }
 }
 
+TEST(noise_with_a_period_tiles_without_a_seam) {
+    const char *const noise =
+        "fx.fbm { position = vec3(p * 3, 0.5) + %s, period = vec3(3, 300, 2) }";
+    const float *tile = DRAW((stage){0}, noise, "0");
+    assert_true(largest_difference(tile, DRAW((stage){0}, noise, "vec3(-3, 300, 4)")) < 2e-3);
+    assert_true(largest_difference(tile, DRAW((stage){0}, noise, "vec3(0, 3, 0)")) > 0.1);
+    const char *const edge = "fx.noise { position = vec3(p.x * 2, %s), period = 2 }";
+    assert_true(largest_difference(DRAW((stage){0}, edge, "0, 0"),
+                                   DRAW((stage){0}, edge, "1.9999, 1.9999")) < 1e-3);
+}
+
 /* How far the vertices in the middle of the picture moved, in the world. */
 static const float *moved(const ug_scene *scene, const char *deform) {
     const char *keys =
@@ -198,6 +209,7 @@ int main(void) {
         SCRATCH_TEST(heated_steel_takes_the_charts_colours_and_stays_bright),
         SCRATCH_TEST(noise_interpolates_its_lattice_and_fbm_sums_its_octaves),
         SCRATCH_TEST(neighbouring_cells_of_noise_are_unrelated),
+        SCRATCH_TEST(noise_with_a_period_tiles_without_a_seam),
         SCRATCH_TEST(deforms_move_by_world_lengths_under_any_scale_turn_and_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

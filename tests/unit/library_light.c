@@ -270,8 +270,10 @@ TEST(image_based_light_reflects_what_the_integral_does) {
     double all = once * (1 + 0.5 * (1 / reflected(1, 0.28, 0.4) - 1));
     const char *surface =
         "base_color = 0.5, metallic = 1, roughness = 0.4, normal = vec3(0.96, 0, 0.28)";
-    const known exact[] = {{"light.image_based { panorama = " SKY " }", GREY(all)},
-                           {"light.image_based { panorama = " SKY ", form = 'plain' }", GREY(0.5)}};
+    const known exact[] = {
+        {"light.image_based { panorama = " SKY " }", GREY(all)},
+        {"light.image_based { panorama = " SKY ", form = 'plain' }", GREY(0.5)},
+        {"light.image_based { panorama = " SKY ", intensity = 0.5 }", GREY(all / 2)}};
     expect_lit(on, surface, exact, UG_COUNT(exact), 0.005);
     ASSERT_NEAR(
         *middle(lit(on, surface, "light.image_based { panorama = " SKY ", form = 'analytic' }")),
