@@ -57,7 +57,7 @@ static const char *find_unjudged(ug_arena *arena, const ug_unit *unit, const ug_
             read[node->operands[i]] = true;
         const ug_declared_texture *texture =
             ug_ops[node->op].rule == UG_RULE_SAMPLE ? &unit->textures.items[node->immediate] : NULL;
-        if (passes_on && texture && !texture->path && !texture->panorama)
+        if (passes_on && texture && !texture->path && texture->texture.origin != UG_ORIGIN_BAKED)
             return texture->texture.name;
     }
     return NULL;

@@ -169,8 +169,9 @@ static bool is_kept(const ug_flattener *flat, const char *view, const char *inpu
     for (uint32_t i = 1; i < flat->scene.settings.count; i++)
         if (strcmp(flat->scene.settings.items[i].name, input) == 0)
             return true;
+    /* screen.y_up only gives dFdy the same sign on every API. */
     return strcmp(input, "mesh.uv") == 0 || strcmp(input, "frame.up") == 0 ||
-           (!view && strcmp(input, "mesh.uv1") == 0) ||
+           strcmp(input, "screen.y_up") == 0 || (!view && strcmp(input, "mesh.uv1") == 0) ||
            (view && strcmp(view, "surface.normal") == 0 && ug_name_index(frame, input) >= 0);
 }
 

@@ -70,6 +70,12 @@ test_a_term_with_no_file_to_judge_by_is_left_alone() {
     same "$(form low normal)" exact
 }
 
+test_textures_that_the_compiler_bakes_need_no_file() {
+    hero a.lua a '{ low = 25, medium = 120 }' 'light.image_based { panorama = panorama("s", { color = 0.3, size = 8 }) },'
+    expect 0 fit a.lua
+    [[ ! -s $stderr && $(form low image_based) != split_sum ]] || fail "the term was left alone"
+}
+
 test_max_error_takes_the_cheapest_forms_within_a_loss() {
     hero a.lua a nil 'light.fresnel { color = "#010101" },'
     expect 0 fit a.lua --max-error 0.002

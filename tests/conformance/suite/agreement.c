@@ -3,7 +3,6 @@
 
 #include "compiler/driver/inputs.h"
 #include "compiler/driver/programs.h"
-#include "compiler/lua/load.h"
 #include "tests/conformance/suite/suite.h"
 
 /* docs/testing.md explains these. */
@@ -18,9 +17,9 @@
 static ug_subject load_subject(const char *path, const char *name) {
     ug_diagnostics diagnostics = {.arena = &memory};
     ug_strings files = {0};
-    ug_unit *unit = UG_NEW(&memory, ug_unit, 1);
-    assert_true(ug_load(&memory, &(ug_load_desc){.path = path}, unit, &files, &diagnostics));
-    unit->unoptimized = true;
+    const ug_compile_options options = {.unoptimized = true};
+    ug_unit *unit = ug_load_unit(&memory, path, (ug_bytes){0}, &options, &files, &diagnostics);
+    assert_non_null(unit);
     unit->preshader = false;
     ug_subject subject;
     const ug_source_material *material = ug_find_material(unit, name, &diagnostics);
