@@ -17,6 +17,7 @@ test_texture_transforms_choose_the_marked_tiles() {
 
 test_paths_with_spaces_load_under_a_photographed_sky() {
     cp "$data"/hdr/*.hdr sky.hdr
+    cp "$root/examples/underglow.lua" .
     sed -e '/color = "#606878"/d' -e 's/^  hotspots = .*/file = "sky.hdr",/' \
         "$root/examples/materials/standard.lua" >test.lua
     grep -q sky.hdr test.lua

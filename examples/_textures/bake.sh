@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Remakes examples/textures/ from the materials in this folder. The argument is the program.
+set -euo pipefail
+underglow=$(realpath "$1")
+cd "$(dirname "$0")"
+out=../textures
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# color FILE MATERIAL FLAG...
+color() {
+    "$underglow" bake color "$1" --material "$2" -o "$out/$2.png" "${@:3}"
+}
+
+# surface FILE MATERIAL: keeps the maps, but not the material that reads them back.
+surface() {
+    "$underglow" bake surface "$1" --material "$2" -o "$2.baked.lua" --size 256
+    rm "$2.baked.lua"
+    for map in "$2".baked_*.png; do mv "$map" "$out/${map/.baked/}"; done
+}
+
+for name in agent rifle wall wood glaze; do
+    surface "$name.lua" "$name"
+done
+surface metal.lua hammered
+color metal.lua grunge --size 256 --space linear
+color ground.lua grass --size 256
+color ground.lua cobbles --size 256
+color ground.lua path --size 256 --space linear
+color lightmap.lua lightmap --size 128x64
+color lightmap.lua lightmap_direction --size 128x64 --space linear
+"$underglow" bake color sky.lua -o "$out/sky.hdr" --size 256x128
+for name in turf bank soil ore; do
+    "$underglow" bake color blocks.lua --material "$name" -o "$scratch/$name.png" --size 16
+done
