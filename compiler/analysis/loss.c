@@ -1,10 +1,10 @@
-/* Oklab is Björn Ottosson's: "A perceptual color space for image processing", 2020. */
 #include "compiler/analysis/loss.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "compiler/analysis/studio.h"
+#include "compiler/support/color.h"
 
 enum { SIZE = 28, PIXELS = SIZE * SIZE, SEGMENTS = 24, BINS = 4096 };
 
@@ -63,21 +63,10 @@ const uint8_t *ug_picked_forms(ug_arena *arena, const ug_shading *shading, uint3
 
 /* After Reinhard's curve, so that a highlight counts for what a display can show of it. */
 static void to_oklab(const float pixel[4], float lab[3]) {
-    static const float to_cones[3][3] = {{0.4122214708F, 0.5363325363F, 0.0514459929F},
-                                         {0.2119034982F, 0.6806995451F, 0.1073969566F},
-                                         {0.0883024619F, 0.2817188376F, 0.6299787005F}};
-    static const float to_lab[3][3] = {{0.2104542553F, 0.7936177850F, -0.0040720468F},
-                                       {1.9779984951F, -2.4285922050F, 0.4505937099F},
-                                       {0.0259040371F, 0.7827717662F, -0.8086757660F}};
     float mapped[3];
-    float cones[3];
     for (int i = 0; i < 3; i++)
         mapped[i] = pixel[i] > 0 ? 1 - 1 / (1 + pixel[i]) : 0;
-    for (int i = 0; i < 3; i++)
-        cones[i] = cbrtf(to_cones[i][0] * mapped[0] + to_cones[i][1] * mapped[1] +
-                         to_cones[i][2] * mapped[2]);
-    for (int i = 0; i < 3; i++)
-        lab[i] = to_lab[i][0] * cones[0] + to_lab[i][1] * cones[1] + to_lab[i][2] * cones[2];
+    ug_oklab_from_linear(mapped, lab);
 }
 
 static bool same_color(const float *a, const float *b) {

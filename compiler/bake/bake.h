@@ -4,6 +4,7 @@
 
 #include "compiler/ir/recipes.h"
 #include "compiler/support/jobs.h"
+#include "runtime/underglow.h"
 
 /* One row of UG_RAMP_WIDTH texels for each ramp. */
 ug_bytes ug_bake_ramps(ug_arena *arena, const ug_ramp *rows, uint32_t count);
@@ -15,5 +16,9 @@ ug_bytes ug_bake_panorama(ug_arena *arena, const ug_panorama *panorama, ug_jobs 
 /* UG_BRDF_SIZE rows of as many texels. Of an even light, GGX with height-correlated Smith masking
  * and Schlick's Fresnel term reflects F0 * red + green. */
 ug_bytes ug_bake_brdf(ug_arena *arena);
+
+/* A KTX 2.0 file of such texels. Of the texture, it reads the size and the counts of faces and
+ * mips. */
+ug_bytes ug_encode_ktx2(ug_arena *arena, const ug_texture *texture, ug_bytes pixels);
 
 #endif

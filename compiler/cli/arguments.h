@@ -43,6 +43,12 @@ typedef enum ug_flag {
     UG_FLAG_PACKING,
     UG_FLAG_SPACE,
     UG_FLAG_BITS,
+    UG_FLAG_TEXTURE,
+    UG_FLAG_CUBE_SIZE,
+    UG_FLAG_MODULE,
+    UG_FLAG_MASK,
+    UG_FLAG_PLACEHOLDER,
+    UG_FLAG_MODEL,
     UG_FLAG_PROJECT,
     UG_FLAG_DEFINITIONS,
     UG_FLAG_JOBS,
@@ -50,6 +56,8 @@ typedef enum ug_flag {
     UG_FLAG_HELP,
     UG_FLAG_COUNT
 } ug_flag;
+
+_Static_assert(UG_FLAG_COUNT <= 64, "a set of flags has a bit for each");
 
 /* A set of flags. Two flags may have one name if no command takes both. */
 #define UG_FLAG(name) (UINT64_C(1) << UG_FLAG_##name)

@@ -92,9 +92,9 @@ ug_status ug_close_bakery(const ug_bakery *bakery) {
 }
 
 static const ug_command *const jobs[] = {
-    &ug_bake_surface_command,
-    &ug_bake_color_command,
-    NULL,
+    &ug_bake_surface_command, &ug_bake_color_command,      &ug_bake_panorama_command,
+    &ug_bake_ramps_command,   &ug_bake_brdf_command,       &ug_bake_atlas_command,
+    &ug_bake_flood_command,   &ug_bake_difference_command, NULL,
 };
 
 const ug_command ug_bake_command = {

@@ -10,6 +10,12 @@
 
 extern const ug_command ug_bake_surface_command;
 extern const ug_command ug_bake_color_command;
+extern const ug_command ug_bake_panorama_command;
+extern const ug_command ug_bake_ramps_command;
+extern const ug_command ug_bake_brdf_command;
+extern const ug_command ug_bake_atlas_command;
+extern const ug_command ug_bake_flood_command;
+extern const ug_command ug_bake_difference_command;
 
 /* One run of a sub-command. */
 typedef struct ug_bakery {

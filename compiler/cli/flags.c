@@ -8,6 +8,7 @@ static const char *const check_formats[] = {"text",  "json",   "markdown", "juni
                                             "sarif", "github", NULL};
 static const char *const packings[] = {"maer", "gltf", NULL};
 static const char *const spaces[] = {"srgb", "linear", NULL};
+static const char *const models[] = {"rgb", "oklab", NULL};
 static const char *const depths[] = {"8", "16", NULL};
 static const char *const levels[] = {"0", "1", NULL};
 
@@ -73,6 +74,16 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                          packings},
     [UG_FLAG_SPACE] = {"--space", 0, UG_VALUE, "SPACE", "the image's encoding (default: srgb)",
                        spaces},
+    [UG_FLAG_TEXTURE] = {"--texture", 0, UG_VALUE, "NAME", "which panorama, if there are several",
+                         NULL},
+    [UG_FLAG_CUBE_SIZE] = {"--size", 0, UG_NUMBER, "N",
+                           "texels across a face (default: the panorama's, or 64)", NULL},
+    [UG_FLAG_MODULE] = {"--module", 0, UG_VALUE, "FILE", "where to write the cells", NULL},
+    [UG_FLAG_MASK] = {"--mask", 0, UG_VALUE, "IMAGE",
+                      "light where texels are used (default: the alpha)", NULL},
+    [UG_FLAG_PLACEHOLDER] = {"--placeholder", 0, UG_VALUE, "COLOR",
+                             "the colour that a target replaces", NULL},
+    [UG_FLAG_MODEL] = {"--model", 0, UG_VALUE, "MODEL", "where to subtract (default: rgb)", models},
     [UG_FLAG_BITS] = {"--bits", 0, UG_VALUE, "BITS", "for each channel of a PNG", depths},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},

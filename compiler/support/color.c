@@ -11,6 +11,21 @@ double ug_srgb_encode(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
+void ug_oklab_from_linear(const float rgb[3], float lab[3]) {
+    static const float to_cones[3][3] = {{0.4122214708F, 0.5363325363F, 0.0514459929F},
+                                         {0.2119034982F, 0.6806995451F, 0.1073969566F},
+                                         {0.0883024619F, 0.2817188376F, 0.6299787005F}};
+    static const float to_lab[3][3] = {{0.2104542553F, 0.7936177850F, -0.0040720468F},
+                                       {1.9779984951F, -2.4285922050F, 0.4505937099F},
+                                       {0.0259040371F, 0.7827717662F, -0.8086757660F}};
+    float cones[3];
+    for (int i = 0; i < 3; i++)
+        cones[i] =
+            cbrtf(to_cones[i][0] * rgb[0] + to_cones[i][1] * rgb[1] + to_cones[i][2] * rgb[2]);
+    for (int i = 0; i < 3; i++)
+        lab[i] = to_lab[i][0] * cones[0] + to_lab[i][1] * cones[1] + to_lab[i][2] * cones[2];
+}
+
 enum { SIGN = 0x8000, LARGEST_HALF = 0x7bff, DROPPED_BITS = 23 - 10, BIAS_CHANGE = 127 - 15 };
 
 uint16_t ug_half_from_float(float value) {

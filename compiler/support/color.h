@@ -8,6 +8,9 @@
 double ug_srgb_decode(double encoded);
 double ug_srgb_encode(double linear);
 
+/* Björn Ottosson, "A perceptual color space for image processing", 2020. The arrays may be one. */
+void ug_oklab_from_linear(const float rgb[3], float lab[3]);
+
 /* The nearest half, ties to even. Always finite: it stops at +-65504, and NaN gives 0. */
 uint16_t ug_half_from_float(float value);
 float ug_half_to_float(uint16_t half);

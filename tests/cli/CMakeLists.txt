@@ -3,7 +3,7 @@ target_link_libraries(write_named_pack PRIVATE underglow_compiler)
 
 # Each NAME.sh is a test of the program, as a user calls it.
 file(GLOB scripts CONFIGURE_DEPENDS *.sh)
-list(FILTER scripts EXCLUDE REGEX "/(common|hostile)\\.sh$")
+list(FILTER scripts EXCLUDE REGEX "/(common|pixels|hostile)\\.sh$")
 foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME cli/${name}
