@@ -52,6 +52,24 @@ test_a_baked_surface_matches_the_live_one() {
     matches_live hues.lua --packing gltf
 }
 
+# From afar, a live mask is cut after its texture is filtered and a baked one before, so this looks
+# from close by, on the tier that was baked.
+test_the_baked_examples_match_the_live_ones() {
+    cp -r "$root/examples" .
+    local materials=(M_Copper_Aged_001)
+    cd examples/materials
+    for name in "${materials[@]}"; do
+        expect 0 bake surface "$name.lua" -o flat.lua --samples 1
+        quiet
+        for file in "$name" flat; do
+            expect 0 preview "$file.lua" -o "$file.png" --shape plane --tier high
+            convert "$file.png" -crop 216x216+28+28 +repage "$file.png"
+        done
+        differs_by MAE "$name.png" flat.png 1
+        differs_by RMSE "$name.png" flat.png 2
+    done
+}
+
 test_channels_are_packed_as_documented_and_constants_need_no_texture() {
     echo 'return material { surface = { metallic = 0.2, roughness = 0.6, occlusion = mesh.uv.x * 1.6 } }' >a.lua
     expect 0 bake surface a.lua -o b.lua --size 2

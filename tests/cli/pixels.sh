@@ -4,7 +4,7 @@
 # pixel FILE X Y: its four bytes.
 pixel() { convert "$1" -crop "1x1+$2+$3" -depth 8 rgba:- | od -An -tu1 | xargs; }
 
-# differs_by METRIC A B BYTES: by no more, on average (MAE) or at worst (PAE).
+# differs_by METRIC A B BYTES: by no more, on average (MAE, RMSE) or at worst (PAE).
 differs_by() {
     local found
     found=$(convert "$2" "$3" -metric "$1" -compare -format '%[distortion]' info:)
