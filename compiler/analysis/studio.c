@@ -201,3 +201,20 @@ void ug_clear_to_backdrop(const ug_studio *studio, const ug_canvas *canvas) {
     memcpy(canvas->colors[0], studio->backdrop.colors[0], count * 4 * sizeof(float));
     memcpy(canvas->depth, studio->backdrop.depth, count * sizeof(float));
 }
+
+bool ug_encodes_output(const ug_shading *shading, uint32_t tier) {
+    for (uint32_t i = 0; i < shading->terms.count; i++) {
+        const ug_term *term = &shading->terms.items[i];
+        if (term->encodes && (term->pins[tier] == UG_UNPINNED ||
+                              strcmp(term->forms.items[term->pins[tier]], "off") != 0))
+            return true;
+    }
+    return false;
+}
+
+bool ug_is_inverted_hull(const ug_shading *shading) {
+    for (uint32_t i = 0; i < shading->terms.count; i++)
+        if (strcmp(shading->terms.items[i].kind, "push") == 0)
+            return shading->passes.items[0].state.cull == UG_CULL_FRONT;
+    return false;
+}

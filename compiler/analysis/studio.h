@@ -25,4 +25,10 @@ ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc de
 /* Resets a canvas of the studio's size to its backdrop. */
 void ug_clear_to_backdrop(const ug_studio *studio, const ug_canvas *canvas);
 
+/* Whether it writes the display's signal, not linear light, on one of the unit's tiers. */
+bool ug_encodes_output(const ug_shading *shading, uint32_t tier);
+
+/* Whether it is an outline, which shows only round a shape that has been drawn already. */
+bool ug_is_inverted_hull(const ug_shading *shading);
+
 #endif

@@ -113,7 +113,7 @@ static void describe_set(const drawing *of, ug_arena *scratch, cJSON *set, const
     ug_studio studio =
         ug_open_studio(scratch, &subject,
                        (ug_studio_desc){shape, .size = TILE_SIZE, .segments = UG_PREVIEW_SEGMENTS});
-    studio.scene.convention = UG_OPENGL_CONVENTION;
+    studio.scene.convention.negative_depth = studio.scene.convention.y_up = true; /* OpenGL. */
     studio.scene.width = studio.scene.height = TILE_SIZE * TILE_SAMPLES;
     describe_mesh(store, set, &studio.scene);
     const ug_texels backdrop = {
@@ -126,7 +126,7 @@ static void describe_set(const drawing *of, ug_arena *scratch, cJSON *set, const
         const char *name = subject.layout->textures.items[i].texture.name;
         if (subject.textures[i])
             describe_image(store, scratch, ug_json_add(object, name, cJSON_CreateObject()),
-                           subject.textures[i], strstr(name, "depth") ? DEPTH : SRGB8, true);
+                           subject.textures[i], strstr(name, "color") ? SRGB8 : DEPTH, true);
     }
     object = ug_json_add(set, "blocks", cJSON_CreateObject());
     for (uint32_t i = 0; i < subject.unit->contract.blocks.count; i++) {
@@ -145,6 +145,7 @@ static void describe_studio(ug_arena *scratch, cJSON *root, const void *context)
     ug_json_number(root, "size", TILE_SIZE);
     ug_json_number(root, "samples", TILE_SAMPLES);
     ug_json_bool(root, "z_up", unit->z_up);
+    ug_json_bool(root, "reversed_z", unit->contract.reversed_z);
     cJSON *unknown = ug_json_add(root, "unknown", cJSON_CreateArray());
     for (uint32_t i = 0; i < unit->contract.blocks.count; i++)
         for (uint32_t m = 0; m < unit->contract.blocks.items[i].block.member_count; m++)
@@ -220,6 +221,16 @@ static void describe_preshader(cJSON *object, const ug_preshader *preshader) {
     }
 }
 
+static void describe_variants(const cJSON *list, const ug_unit *unit, const ug_compiled *material) {
+    const ug_compiled_variant *variant = material->variants.items;
+    for (cJSON *object = list->child; object; object = object->next, variant++) {
+        const ug_shading *shading = ug_find_shading(material->source, variant->options);
+        int tier = ug_strings_find(&unit->tiers, material->tiers.items[variant->tier].name);
+        ug_json_bool(object, "encodes", ug_encodes_output(shading, (uint32_t)tier));
+        ug_json_bool(object, "is_outline", ug_is_inverted_hull(shading));
+    }
+}
+
 void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const ug_unit *unit,
                          const ug_compiled *material) {
     drawing of = {.page = page};
@@ -229,6 +240,7 @@ void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const
                          &(ug_diagnostics){.arena = scratch}))
         return;
     cJSON *object = ug_json_add(details, "drawing", cJSON_CreateObject());
+    describe_variants(cJSON_GetObjectItem(details, "variants"), unit, material);
     describe_preshader(object, &material->preshader);
     cJSON *textures = ug_json_add(object, "textures", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->textures.count; i++) {

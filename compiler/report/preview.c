@@ -177,17 +177,6 @@ static const char *finish_difference(const session *s) {
 /* ---- Taking the shots -------------------------------------------------------------------------
  */
 
-static bool encodes_output(const session *s, uint32_t tier) {
-    const ug_shading *shading = ug_find_shading(s->subject.material, s->options);
-    for (uint32_t i = 0; i < shading->terms.count; i++) {
-        const ug_term *term = &shading->terms.items[i];
-        if (term->encodes && (term->pins[tier] == UG_UNPINNED ||
-                              strcmp(term->forms.items[term->pins[tier]], "off") != 0))
-            return true;
-    }
-    return false;
-}
-
 /* Such a material draws to a target that holds the display's signal, and blends there. */
 static void render_encoded(const session *s, const ug_drawable *drawable, const ug_scene *scene,
                            const ug_canvas *canvas) {
@@ -223,7 +212,7 @@ static bool draw(const session *s, uint32_t tier, shot taken, const ug_canvas *c
                           s->diagnostics))
         return false;
     ug_warn_of_unset_inputs(&drawable, &scene, s->diagnostics);
-    if (!taken.view && encodes_output(s, tier))
+    if (!taken.view && ug_encodes_output(ug_find_shading(s->subject.material, s->options), tier))
         render_encoded(s, &drawable, &scene, canvas);
     else
         ug_render(&drawable, &scene, s->jobs, canvas);
@@ -310,14 +299,6 @@ static void set_up_studio(session *s, const ug_preview_desc *desc, uint32_t tile
             ug_make_canvas(s->arena, studio.size, studio.size, nothing, s->studio.scene.convention);
 }
 
-static bool is_inverted_hull(const session *s) {
-    const ug_shading *shading = ug_find_shading(s->subject.material, s->options);
-    for (uint32_t i = 0; i < shading->terms.count; i++)
-        if (strcmp(shading->terms.items[i].kind, "push") == 0)
-            return shading->passes.items[0].state.cull == UG_CULL_FRONT;
-    return false;
-}
-
 /* An outline shows only round a mesh that has been drawn already. */
 static bool add_grey_shape(const session *s, ug_compile_options options) {
     static const char grey[] = "return material { name = 'grey', surface = { base_color = "
@@ -361,7 +342,7 @@ bool ug_preview(ug_arena *arena, const ug_unit *unit, const ug_source_material *
     if (!ug_load_subject_textures(arena, &s.subject, options, diagnostics))
         return false;
     set_up_studio(&s, desc, size);
-    if (is_inverted_hull(&s) && !add_grey_shape(&s, *options))
+    if (ug_is_inverted_hull(ug_find_shading(material, s.options)) && !add_grey_shape(&s, *options))
         return false;
     if (s.shots.items[0].finish == AS_DIFFERENCE &&
         !draw(&s, unit->tiers.count - 1, (shot){0}, &s.other))

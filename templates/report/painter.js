@@ -5,28 +5,51 @@ const GL = window.WebGL2RenderingContext;
 const SCREEN_VERTEX = `#version 300 es
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }`;
 
-const BACKDROP_FRAGMENT = `#version 300 es
+const COVER_HEAD = `#version 300 es
 precision highp float;
 uniform highp sampler2D image;
 uniform int samples;
+uniform bool encoded;
 out vec4 color;
-void main() { color = texelFetch(image, ivec2(gl_FragCoord.xy) / samples, 0); }`;
+vec3 encode(vec3 x) {
+    return mix(1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, x * 12.92, lessThan(x, vec3(0.0031308)));
+}
+vec3 decode(vec3 x) {
+    return mix(pow((x + 0.055) / 1.055, vec3(2.4)), x / 12.92, lessThan(x, vec3(0.04045)));
+}`;
 
-const RESOLVE_FRAGMENT = `#version 300 es
-precision highp float;
-uniform highp sampler2D image;
-uniform int samples;
-out vec4 color;
+const BACKDROP_FRAGMENT = `${COVER_HEAD}
+void main() {
+    vec3 behind = texelFetch(image, ivec2(gl_FragCoord.xy) / samples, 0).rgb;
+    color = vec4(encoded ? encode(behind) : behind, 1);
+}`;
+
+const RESOLVE_FRAGMENT = `${COVER_HEAD}
 void main() {
     vec3 sum = vec3(0);
     for (int i = 0; i < samples * samples; i++) {
         ivec2 at = ivec2(gl_FragCoord.xy) * samples + ivec2(i % samples, i / samples);
-        sum += clamp(texelFetch(image, at, 0).rgb, 0.0, 1.0);
+        vec3 drawn = clamp(texelFetch(image, at, 0).rgb, 0.0, 1.0);
+        sum += encoded ? decode(drawn) : drawn;
     }
-    sum /= float(samples * samples);
-    vec3 curved = 1.055 * pow(sum, vec3(1.0 / 2.4)) - 0.055;
-    color = vec4(mix(curved, sum * 12.92, lessThan(sum, vec3(0.0031308))), 1);
+    color = vec4(encode(sum / float(samples * samples)), 1);
 }`;
+
+// The shape that an outline goes round.
+const GREY_VERTEX = `#version 300 es
+layout(std140) uniform grey { mat4 view_projection; mat4 model; vec4 up; };
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+out float shade;
+void main() {
+    gl_Position = view_projection * model * vec4(position, 1);
+    shade = 0.25 + 0.2 * dot(normalize(normal * inverse(mat3(model))), up.xyz);
+}`;
+
+const GREY_FRAGMENT = `#version 300 es
+in highp float shade;
+out highp vec4 color;
+void main() { color = vec4(vec3(shade), 1); }`;
 
 /** @param {string} kind */
 function textureTarget(kind) {
@@ -68,6 +91,8 @@ function pixelLayout(format) {
  * number[]}[]} attributes
  * @property {WebGLBuffer|null} indices
  * @property {number} indexCount
+ * @property {boolean} [encodes]
+ * @property {Shot} [beneath] Drawn first.
  */
 
 class Painter {
@@ -78,6 +103,7 @@ class Painter {
             gl.getExtension("EXT_color_buffer_float") ? GL.RGBA16F : GL.SRGB8_ALPHA8;
         this.backdropProgram = this.link(SCREEN_VERTEX, BACKDROP_FRAGMENT);
         this.resolveProgram = this.link(SCREEN_VERTEX, RESOLVE_FRAGMENT);
+        this.greyProgram = this.link(GREY_VERTEX, GREY_FRAGMENT);
         this.framebuffer = gl.createFramebuffer();
         /** @type {WebGLTexture|null} */
         this.target = null;
@@ -214,20 +240,21 @@ class Painter {
     /**
      * @param {WebGLProgram} program
      * @param {WebGLTexture|null} image
-     * @param {number} samples
+     * @param {Shot} shot
      */
-    cover(program, image, samples) {
+    cover(program, image, shot) {
         const gl = this.gl;
         [GL.BLEND, GL.CULL_FACE, GL.DEPTH_TEST].forEach(feature => gl.disable(feature));
         gl.useProgram(program);
-        gl.uniform1i(gl.getUniformLocation(program, "samples"), samples);
+        gl.uniform1i(gl.getUniformLocation(program, "samples"), shot.studio.samples);
+        gl.uniform1i(gl.getUniformLocation(program, "encoded"), shot.encodes ? 1 : 0);
         gl.activeTexture(GL.TEXTURE0);
         gl.bindTexture(GL.TEXTURE_2D, image);
         gl.drawArrays(GL.TRIANGLES, 0, 3);
     }
 
-    /** @param {Variant["state"]} state */
-    applyState({blend, cull, depth_test, depth_write}) {
+    /** @param {Shot} shot */
+    applyState({studio, state: {blend, cull, depth_test, depth_write}}) {
         const gl = this.gl;
         if (blend !== "opaque")
             gl.enable(GL.BLEND);
@@ -237,7 +264,7 @@ class Painter {
             gl.enable(GL.CULL_FACE);
         gl.cullFace(cull === "front" ? GL.FRONT : GL.BACK);
         gl.enable(GL.DEPTH_TEST);
-        gl.depthFunc(depth_test ? GL.LEQUAL : GL.ALWAYS);
+        gl.depthFunc(!depth_test ? GL.ALWAYS : studio.reversed_z ? GL.GEQUAL : GL.LEQUAL);
         gl.depthMask(depth_write);
     }
 
@@ -283,6 +310,20 @@ class Painter {
         }
     }
 
+    /** @param {Shot} shot */
+    drawMesh(shot) {
+        const gl = this.gl;
+        const vertices = gl.createVertexArray();
+        gl.bindVertexArray(vertices);
+        gl.useProgram(shot.program);
+        this.applyState(shot);
+        this.bindResources(shot);
+        this.bindAttributes(shot);
+        gl.bindBuffer(GL.ELEMENT_ARRAY_BUFFER, shot.indices);
+        gl.drawElementsInstanced(GL.TRIANGLES, shot.indexCount, GL.UNSIGNED_INT, 0, 1);
+        gl.deleteVertexArray(vertices);
+    }
+
     /**
      * @param {Shot} shot
      * @param {HTMLCanvasElement} tile
@@ -297,22 +338,16 @@ class Painter {
             this.makeTarget(shot.studio);
         gl.viewport(0, 0, size * samples, size * samples);
         gl.depthMask(true);
+        gl.clearDepth(shot.studio.reversed_z ? 0 : 1);
         gl.clear(GL.DEPTH_BUFFER_BIT);
-        this.cover(this.backdropProgram, shot.backdrop, samples);
+        this.cover(this.backdropProgram, shot.backdrop, shot);
 
-        const vertices = gl.createVertexArray();
-        gl.bindVertexArray(vertices);
-        gl.useProgram(shot.program);
-        this.applyState(shot.state);
-        this.bindResources(shot);
-        this.bindAttributes(shot);
-        gl.bindBuffer(GL.ELEMENT_ARRAY_BUFFER, shot.indices);
-        gl.drawElementsInstanced(GL.TRIANGLES, shot.indexCount, GL.UNSIGNED_INT, 0, 1);
-        gl.deleteVertexArray(vertices);
-
+        if (shot.beneath)
+            this.drawMesh(shot.beneath);
+        this.drawMesh(shot);
         gl.bindFramebuffer(GL.FRAMEBUFFER, null);
         gl.viewport(0, 0, size, size);
-        this.cover(this.resolveProgram, this.target, samples);
+        this.cover(this.resolveProgram, this.target, shot);
         tile.width = tile.height = size;
         tile.getContext("2d")?.drawImage(/** @type {HTMLCanvasElement} */ (gl.canvas), 0, 0);
     }

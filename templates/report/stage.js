@@ -120,6 +120,8 @@ class Stage {
             /** @type {string[]} */
             const warnings = [];
             const shot = await this.prepare(variant, drawing, this.studio, pose, warnings);
+            if (variant.is_outline)
+                shot.beneath = await this.greyShape(shot, pose);
             if (this.element.isConnected)
                 getPainter().paint(shot, tile.canvas);
             tile.notice.textContent = "";
@@ -154,6 +156,7 @@ class Stage {
         return {
             studio,
             state : variant.state,
+            encodes : variant.encodes,
             program : await painter.program(stages),
             backdrop : await painter.texture(set.backdrop,
                                              {kind : "2d", wrap : "clamp", filter : "nearest"}),
@@ -223,5 +226,39 @@ class Stage {
                 await getPainter().buffer(stream.values, GL.ARRAY_BUFFER, isWhole(attribute.type));
             return {attribute, value, buffer, components : stream.components};
         }));
+    }
+
+    /**
+     * @param {Shot} outline
+     * @param {Pose} pose
+     * @returns {Promise<Shot>}
+     */
+    async greyShape(outline, pose) {
+        const painter = getPainter();
+        const values = new Float32Array(36);
+        values[outline.studio.z_up ? 34 : 33] = 1;
+        this.subject.reflection.blocks.forEach((block, i) => block.members.forEach(member => {
+            const place = [ "view_projection", "model" ].indexOf(member.name);
+            if (place >= 0 && !block.parameters)
+                values.set(new Float32Array(outline.blocks[i].bytes, member.offset, 16),
+                           place * 16);
+        }));
+        const streams = outline.studio.sets[pose.shape].streams.slice(0, 2);
+        const attributes = await Promise.all(streams.map(
+            async ({name, components, values}, location) => ({
+                attribute :
+                    {name, location, type : "vec3", per_instance : false, is_parameter : false},
+                buffer : await painter.buffer(values, GL.ARRAY_BUFFER, false),
+                components,
+                value : [],
+            })));
+        return {
+            ...outline,
+            program : painter.greyProgram,
+            state : {blend : "opaque", cull : "back", depth_test : true, depth_write : true},
+            blocks : [ {identifier : "grey", bytes : values.buffer} ],
+            textures : [],
+            attributes,
+        };
     }
 }

@@ -59,6 +59,8 @@
 /**
  * @typedef {object} VariantDetails
  * @property {Record<string, Record<string, Stored>>} code By target, then stage.
+ * @property {boolean} [encodes] It writes the display's signal, not linear light.
+ * @property {boolean} [is_outline]
  * @property {(Share & {name: string, form: string})[]} terms
  * @property {(Share & {source: number, line: number})[]} lines
  */
@@ -103,6 +105,7 @@
  * @property {number} size
  * @property {number} samples
  * @property {boolean} z_up
+ * @property {boolean} reversed_z
  * @property {string[]} unknown The contract's members that previews have no value for.
  * @property {Record<string, StudioSet>} sets By shape.
  */

@@ -66,10 +66,10 @@ async function matchesPreview(name, ...flags) {
 
 const tests = {
     async "the table sorts and filters"() {
-        assert.deepEqual(await names(), [ "glass", "haze", "lit", "panel" ]);
+        assert.deepEqual(await names(), [ "glass", "haze", "lit", "panel", "rim", "shaded" ]);
         await click("Material");
-        assert.deepEqual(await names(), [ "panel", "lit", "haze", "glass" ]);
-        await click("high");
+        assert.deepEqual(await names(), [ "shaded", "rim", "panel", "lit", "haze", "glass" ]);
+        await click("Variants");
         assert.equal((await names())[0], "lit");
         await type("Filter", "POST");
         assert.deepEqual(await names(), [ "haze" ]);
@@ -79,7 +79,7 @@ const tests = {
     },
 
     async "a canvas matches the preview in every domain"() {
-        for (const name of ["glass", "panel", "haze", "lit"]) {
+        for (const name of ["glass", "panel", "haze", "rim", "shaded", "lit"]) {
             await browser.show(name);
             await matchesPreview(name);
         }
@@ -100,6 +100,27 @@ const tests = {
         await type("gain", 1.5);
         await matchesPreview("lit", "--set", "gain=1.5");
         assert.doesNotMatch(await textOf("pre"), /\bsin\(/);
+    },
+
+    async "a project with Z up and reversed depth matches the preview"() {
+        fs.writeFileSync("z.lua", `return project { up = "z", contract = { reversed_z = true } }`);
+        underglow(0, "report", "m", "--project", "z.lua", "-o", "z.html");
+        await browser.open("z.html");
+        await browser.show("shaded");
+        await click("torus");
+        await matchesPreview("shaded", "--project", "z.lua", "--shape", "torus");
+    },
+
+    async "a contract whose camera previews do not know says so"() {
+        fs.writeFileSync("own.lua", `return project { contract = {
+            blocks = { { name = "draw", space = "object", set = 0, binding = 0, slot = 0, members = {
+                { name = "to_clip", type = "mat4" }, { name = "model", type = "mat4" } } } },
+            inputs = { ["frame.view_projection"] = function(e) return e.draw.to_clip end } } }`);
+        fs.writeFileSync("plain.lua", `return material { name = "p", surface = { emissive = 1 } }`);
+        underglow(0, "report", "plain.lua", "--project", "own.lua", "-o", "own.html");
+        await browser.open("own.html");
+        await browser.show("p");
+        assert.match(await textOf("figure .notice"), /^Not drawn.*to_clip/);
     },
 
     async "a material from a pack says that it is not drawn"() {

@@ -24,6 +24,18 @@ return {
     surface = { emissive = mesh.color.rgb, alpha = 0.5 },
   },
   material {
+    name = "rim",
+    cull = "front",
+    deform = { deform.push { distance = 0.05 } },
+    surface = { emissive = "#ff8000" },
+  },
+  material {
+    name = "shaded",
+    surface = { base_color = 0.8 },
+    lighting = { light.lambert { source = light.shadow {} } },
+    output = { output.srgb {} },
+  },
+  material {
     name = "panel",
     domain = "ui",
     surface = { emissive = vec3(mesh.uv, 0) },
