@@ -7,8 +7,7 @@
 
 static const float RADIANS_PER_DEGREE = 0.017453292519943295F;
 
-/* ---- The landscape ----------------------------------------------------------------------------
- */
+/* ---- The landscape --------------------------------------------------------------------------- */
 
 /* It is traced in the camera's axes, tilted to be level: Y is up and the view is along -Z. */
 static const float GROUND = -2.6F;
@@ -90,8 +89,7 @@ static void paint_landscape(const ug_scene *scene, const ug_canvas *canvas) {
         }
 }
 
-/* ---- The set ----------------------------------------------------------------------------------
- */
+/* ---- The set --------------------------------------------------------------------------------- */
 
 static void paint_grey(const ug_canvas *canvas, bool chequered) {
     float *color = canvas->colors[0];

@@ -20,8 +20,7 @@ typedef struct drawing {
     uint32_t band_rows;
 } drawing;
 
-/* ---- A stage is a kernel or, where that is null, the draw's `shade` ---------------------------
- */
+/* ---- A stage is a kernel or, where that is null, the draw's `shade` -------------------------- */
 
 static uint32_t output_count(const drawing *draw, bool of_pixels) {
     return of_pixels ? UG_OUTPUT_COUNT : 1 + draw->desc->program->varyings.count;
@@ -49,8 +48,7 @@ static const float *output_of(const ug_kernel *kernel, const float *registers, u
                   : registers + (size_t)output * 4 * UG_LANES;
 }
 
-/* ---- Vertices ---------------------------------------------------------------------------------
- */
+/* ---- Vertices -------------------------------------------------------------------------------- */
 
 typedef struct vertex_batch {
     const drawing *draw;
@@ -124,8 +122,7 @@ static void run_vertex_stage(drawing *draw) {
     ug_jobs_run(draw->desc->jobs, jobs, shade_vertices, draw);
 }
 
-/* ---- Pixels -----------------------------------------------------------------------------------
- */
+/* ---- Pixels ---------------------------------------------------------------------------------- */
 
 typedef struct quad {
     const ug_triangle *triangle;

@@ -32,8 +32,7 @@ struct ug_kernel {
 
 static const size_t NOWHERE = SIZE_MAX;
 
-/* ---- Operations that arithmetic.h leaves out --------------------------------------------------
- */
+/* ---- Operations that arithmetic.h leaves out ------------------------------------------------- */
 
 static void spread(const float *values, ug_type type, float *restrict out) {
     for (uint32_t i = 0; i < ug_components(type); i++)
@@ -132,8 +131,7 @@ static void sample(const ug_bindings *bindings, const ug_node *node, const opera
     }
 }
 
-/* ---- Running ----------------------------------------------------------------------------------
- */
+/* ---- Running --------------------------------------------------------------------------------- */
 
 static void run_node(const ug_bindings *bindings, const ug_node *node, const operand *in,
                      float *restrict out) {
@@ -182,8 +180,7 @@ const float *ug_kernel_output(const ug_kernel *kernel, const float *registers, u
     return kernel->outputs[output] == NOWHERE ? NULL : registers + kernel->outputs[output];
 }
 
-/* ---- Planning ---------------------------------------------------------------------------------
- */
+/* ---- Planning -------------------------------------------------------------------------------- */
 
 typedef struct planned {
     const float *per_draw;

@@ -67,8 +67,7 @@ static const input inputs[] = {
     {"fog_start", CONSTANT(2.5F)},
 };
 
-/* ---- Matrices ---------------------------------------------------------------------------------
- */
+/* ---- Matrices -------------------------------------------------------------------------------- */
 
 static matrix multiply(matrix a, matrix b) {
     matrix product = {0};
@@ -280,8 +279,7 @@ ug_texels *ug_scene_shadow(ug_arena *arena, const ug_scene *scene) {
     return map;
 }
 
-/* ---- Blocks and attributes --------------------------------------------------------------------
- */
+/* ---- Blocks and attributes ------------------------------------------------------------------- */
 
 static const input *find_input(const char *name, bool *previous) {
     static const char prefix[] = "previous_";

@@ -46,8 +46,7 @@ typedef struct session {
     ug_canvas canvas, other; /* The other holds what a view compares with. */
 } session;
 
-/* ---- Choosing the shots -----------------------------------------------------------------------
- */
+/* ---- Choosing the shots ---------------------------------------------------------------------- */
 
 static const char SURFACE[] = "surface.";
 static const char TERM[] = "term.";
@@ -103,8 +102,7 @@ static bool choose_shots(session *s, const char *view) {
     return ug_report(s->diagnostics, UG_NOTE, (ug_location){0}, "its views are %s", list.data);
 }
 
-/* ---- Finishing the pixels ---------------------------------------------------------------------
- */
+/* ---- Finishing the pixels -------------------------------------------------------------------- */
 
 static size_t pixel_count(const session *s) {
     return (size_t)s->canvas.width * s->canvas.height;
@@ -174,8 +172,7 @@ static const char *finish_difference(const session *s) {
                             covered ? sum / (double)covered : 0, most);
 }
 
-/* ---- Taking the shots -------------------------------------------------------------------------
- */
+/* ---- Taking the shots ------------------------------------------------------------------------ */
 
 /* Such a material draws to a target that holds the display's signal, and blends there. */
 static void render_encoded(const session *s, const ug_drawable *drawable, const ug_scene *scene,
