@@ -6,6 +6,7 @@ foreach(source ${units})
   get_filename_component(name ${source} NAME_WE)
   add_executable(test_${name} ${source})
   target_link_libraries(test_${name} PRIVATE underglow_compiler ${CMOCKA_LIBRARIES})
+  target_compile_definitions(test_${name} PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   add_test(NAME unit/${name} COMMAND test_${name})
 endforeach()
 
@@ -21,8 +22,6 @@ if(NOT MSVC)
   add_test(NAME runtime/c++ COMMAND ${CMAKE_CXX_COMPILER} -std=c++11 -x c++ ${strictly})
   add_test(NAME runtime/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/runtime/limits.sh ${CMAKE_C_COMPILER})
 endif()
-target_compile_definitions(test_count PRIVATE SHADERS="${CMAKE_CURRENT_SOURCE_DIR}/microsoft/shaders")
-target_compile_definitions(test_fixture PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 
 add_test(NAME docs/reference COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh
                                      $<TARGET_FILE:underglow> $<TARGET_FILE:underglow_run_lua>)

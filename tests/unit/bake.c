@@ -200,8 +200,7 @@ TEST(a_missing_image_is_an_error_at_the_recipe) {
 }
 
 TEST(a_photographed_studio_keeps_its_energy_and_matches_the_integral) {
-    const char *path = ug_path_join(&scratch, ug_path_folder(&scratch, __FILE__),
-                                    "../../../shared/data/hdr/studio_small_03_1k.hdr");
+    const char *path = SOURCE_FOLDER "/../shared/data/hdr/studio_small_03_1k.hdr";
     if (ug_file_kind_of(path) == UG_MISSING)
         skip();
     ug_bitmap image;

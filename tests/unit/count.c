@@ -18,7 +18,7 @@ enum { BOUND_WORD = 3, HEADER_WORDS = 5, OP_DOT = 148, TEXT_LIMIT = 1 << 13 };
 static ug_arena arena;
 
 static const char *shader_path(const char *name) {
-    return ug_path_join(&arena, SHADERS, name);
+    return ug_path_join(&arena, SOURCE_FOLDER "/tests/microsoft/shaders", name);
 }
 
 static const char *read_shader(const char *name) {

@@ -17,7 +17,7 @@ static ug_material lantern;
 
 static int open_fixture(void **state) {
     (void)state;
-    FILE *file = fopen(FIXTURES "/format1.ugpack", "rb");
+    FILE *file = fopen(SOURCE_FOLDER "/tests/fixtures/format1.ugpack", "rb");
     if (!file)
         return 1;
     size = fread(bytes, 1, sizeof bytes, file);

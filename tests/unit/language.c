@@ -65,7 +65,7 @@ static ug_strings split_lines(ug_arena *arena, const char *text) {
 
 static ug_strings read_lines(ug_arena *arena, const char *path_from_tests) {
     ug_bytes text;
-    const char *tests = ug_path_folder(arena, ug_path_folder(arena, __FILE__));
+    const char *tests = SOURCE_FOLDER "/tests";
     assert_null(ug_read_file(arena, ug_path_join(arena, tests, path_from_tests), 1 << 20, &text));
     return split_lines(arena, text.data);
 }

@@ -48,8 +48,7 @@ static double item(const cJSON *pair, int side, int index) {
 
 TEST(oklab_matches_its_authors_table) {
     ug_bytes text;
-    const char *path = ug_path_join(&scratch, ug_path_folder(&scratch, __FILE__),
-                                    "../../../shared/data/oklab.json");
+    const char *path = SOURCE_FOLDER "/../shared/data/oklab.json";
     if (ug_read_file(&scratch, path, 1 << 20, &text))
         skip();
     cJSON *root = cJSON_Parse(text.data);
