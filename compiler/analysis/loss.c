@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/studio.h"
 #include "compiler/support/color.h"
+#include "compiler/support/numbers.h"
 
 enum { SIZE = 28, PIXELS = SIZE * SIZE, SEGMENTS = 24, BINS = 4096 };
 
@@ -143,9 +144,8 @@ static void vary_parameters(ug_arena *arena, const ug_layout *layout, float phas
 
 static void arrange(ug_arena *arena, const ug_layout *layout, const struct setup *setup,
                     ug_scene *scene) {
-    const float radians = 0.017453293F;
-    float azimuth = setup->azimuth * radians;
-    float elevation = setup->elevation * radians;
+    float azimuth = ug_radians(setup->azimuth);
+    float elevation = ug_radians(setup->elevation);
     scene->light_direction[0] = sinf(azimuth) * cosf(elevation);
     scene->light_direction[1] = sinf(elevation);
     scene->light_direction[2] = cosf(azimuth) * cosf(elevation);

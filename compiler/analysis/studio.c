@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "compiler/support/names.h"
-
-static const float RADIANS_PER_DEGREE = 0.017453292519943295F;
+#include "compiler/support/numbers.h"
 
 /* ---- The landscape --------------------------------------------------------------------------- */
 
@@ -67,14 +66,14 @@ static float trace(const float ray[3], float furthest, float color[3]) {
         distance = fminf(distance, to_ball);
     }
     for (int c = 0; c < 3; c++) {
-        float sky = haze[c] + (zenith[c] - haze[c]) * fminf(fmaxf(5 * ray[1], 0), 1);
+        float sky = haze[c] + (zenith[c] - haze[c]) * ug_clampf(5 * ray[1], 0, 1);
         color[c] += (sky - color[c]) * fminf(distance * distance / 3600, 1);
     }
     return distance;
 }
 
 static void paint_landscape(const ug_scene *scene, const ug_canvas *canvas) {
-    float reach = tanf(scene->field_of_view * RADIANS_PER_DEGREE / 2);
+    float reach = tanf(ug_radians(scene->field_of_view) / 2);
     for (uint32_t y = 0; y < canvas->height; y++)
         for (uint32_t x = 0; x < canvas->width; x++) {
             size_t i = (size_t)y * canvas->width + x;
@@ -114,8 +113,8 @@ static void frame(ug_scene *scene, bool flat) {
         }
         radius = fmaxf(radius, sqrtf(squared));
     }
-    float distance = 1.12F * radius / sinf(scene->field_of_view * RADIANS_PER_DEGREE / 2);
-    float rise = flat ? 0 : 18 * RADIANS_PER_DEGREE;
+    float distance = 1.12F * radius / sinf(ug_radians(scene->field_of_view) / 2);
+    float rise = flat ? 0 : ug_radians(18);
     memcpy(scene->camera_position, (float[]){0, distance * sinf(rise), distance * cosf(rise)},
            sizeof scene->camera_position);
     ug_from_y_up(scene->z_up, scene->camera_position);

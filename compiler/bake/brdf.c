@@ -5,6 +5,7 @@
 
 #include "compiler/bake/bake.h"
 #include "compiler/support/color.h"
+#include "compiler/support/numbers.h"
 
 enum { SAMPLES = 256 };
 
@@ -41,11 +42,10 @@ static void integrate(const turn *turns, double n_dot_v, double alpha, float col
 }
 
 ug_bytes ug_bake_brdf(ug_arena *arena) {
-    static const double half_turn = 3.141592653589793;
     static const double golden = 0.6180339887498949;
     turn turns[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
-        double angle = half_turn * fmod((i + 0.5) * golden, 1);
+        double angle = UG_PI * fmod((i + 0.5) * golden, 1);
         turns[i] = (turn){cos(angle), sin(angle)};
     }
     const size_t count = (size_t)UG_BRDF_SIZE * UG_BRDF_SIZE;

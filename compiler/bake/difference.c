@@ -2,10 +2,11 @@
 
 #include "compiler/bake/images.h"
 #include "compiler/support/color.h"
+#include "compiler/support/numbers.h"
 
 static void convert(float color[3], bool in_oklab) {
     for (int c = 0; c < 3; c++)
-        color[c] = fminf(fmaxf(color[c], 0), 1);
+        color[c] = ug_clampf(color[c], 0, 1);
     if (in_oklab)
         ug_oklab_from_linear(color, color);
 }

@@ -5,6 +5,7 @@
 
 #include "compiler/bake/sky.h"
 #include "compiler/support/color.h"
+#include "compiler/support/numbers.h"
 
 enum {
     COARSEST_SKY = 16,

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "compiler/support/numbers.h"
+
 enum {
     SAMPLES_PER_TEXEL = 4, /* Across a texel of average width. */
     HOTSPOT_RINGS = 40,
@@ -132,7 +134,7 @@ static void paint_image(ug_arena *arena, ug_sky *sky, const ug_panorama *panoram
 }
 
 static double coverage(double angle, double radius) {
-    double t = fmin(fmax((1 + SOFTNESS - angle / radius) / (2 * SOFTNESS), 0), 1);
+    double t = ug_clamp((1 + SOFTNESS - angle / radius) / (2 * SOFTNESS), 0, 1);
     return t * t * (3 - 2 * t);
 }
 

@@ -6,8 +6,6 @@
 #include "compiler/support/cube.h"
 #include "compiler/support/image.h"
 
-#define UG_PI 3.14159265358979323846
-
 typedef struct ug_sky_texel {
     float direction[3];
     float light[4]; /* Red, green, blue and 1, each integrated over the texel's solid angle. */

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const ug_shape_names[] = {"sphere", "plane", "torus", "box", NULL};
+#include "compiler/support/numbers.h"
 
-static const double PI = 3.14159265358979323846;
+const char *const ug_shape_names[] = {"sphere", "plane", "torus", "box", NULL};
 
 enum { POSITION, NORMAL, TANGENT, UV, UV1, COLOR, JOINTS, WEIGHTS, STREAM_COUNT };
 
@@ -32,8 +32,8 @@ typedef struct surface {
 
 static point on_sphere(uint32_t face, double a, double b) {
     (void)face;
-    double around = (2 * a - 1) * PI;
-    return (point){sin(b * PI) * sin(around), cos(b * PI), sin(b * PI) * cos(around)};
+    double around = (2 * a - 1) * UG_PI;
+    return (point){sin(b * UG_PI) * sin(around), cos(b * UG_PI), sin(b * UG_PI) * cos(around)};
 }
 
 static point on_plane(uint32_t face, double a, double b) {
@@ -49,14 +49,14 @@ static point on_screen(uint32_t face, double a, double b) {
 static point on_torus(uint32_t face, double a, double b) {
     (void)face;
     const double tube = 0.34;
-    double around = (2 * a - 1) * PI;
-    double reach = 1 - tube + tube * sin(2 * PI * b);
-    return (point){reach * sin(around), reach * cos(around), -tube * cos(2 * PI * b)};
+    double around = (2 * a - 1) * UG_PI;
+    double reach = 1 - tube + tube * sin(2 * UG_PI * b);
+    return (point){reach * sin(around), reach * cos(around), -tube * cos(2 * UG_PI * b)};
 }
 
 /* 1 on a face's sunken panel, and 0 on its frame. */
 static double in_panel(double s) {
-    double t = fmin(fmax((0.78 - fabs(s)) / 0.08, 0), 1);
+    double t = ug_clamp((0.78 - fabs(s)) / 0.08, 0, 1);
     return t * t * (3 - 2 * t);
 }
 
@@ -64,8 +64,7 @@ static point on_box(uint32_t face, double a, double b) {
     const double bevel = 0.1;
     double s = 2 * a - 1;
     double t = 1 - 2 * b;
-    point core = {fmin(fmax(s, bevel - 1), 1 - bevel), fmin(fmax(t, bevel - 1), 1 - bevel),
-                  1 - bevel};
+    point core = {ug_clamp(s, bevel - 1, 1 - bevel), ug_clamp(t, bevel - 1, 1 - bevel), 1 - bevel};
     point out = {s - core.x, t - core.y, bevel};
     double scale = bevel / sqrt(out.x * out.x + out.y * out.y + out.z * out.z);
     point p = {core.x + out.x * scale, core.y + out.y * scale,
@@ -111,7 +110,7 @@ typedef struct builder {
 static void add_vertex(builder *to, uint32_t face, double a, double b) {
     const double step = 1e-6;
     surface_point *at = to->surface.at;
-    double off_pole = fmin(fmax(b, step), 1 - step);
+    double off_pole = ug_clamp(b, step, 1 - step);
     point p = at(face, a, b);
     point right = direction(at(face, a - step, off_pole), at(face, a + step, off_pole));
     point down = direction(at(face, a, b - step), at(face, a, b + step));
@@ -120,7 +119,7 @@ static void add_vertex(builder *to, uint32_t face, double a, double b) {
     uint32_t across = (to->surface.faces + 1) / 2;
     uint32_t cell_row = face / across;
     uint32_t cell_rows = to->surface.faces / across;
-    double height = fmin(fmax(p.y / 2 + 0.5, 0), 1);
+    double height = ug_clamp(p.y / 2 + 0.5, 0, 1);
     const double values[STREAM_COUNT][4] = {
         [POSITION] = {p.x, p.y, p.z},
         [NORMAL] = {normal.x, normal.y, normal.z},

@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
-static const float RADIANS_PER_DEGREE = 0.017453292519943295F;
+#include "compiler/support/numbers.h"
 
 /* Column-major. */
 typedef struct matrix {
@@ -82,8 +82,8 @@ static matrix rotation(int axis, float degrees) {
     int from = (axis + 1) % 3;
     int to = (axis + 2) % 3;
     matrix turned = IDENTITY;
-    turned.at[from][from] = turned.at[to][to] = cosf(degrees * RADIANS_PER_DEGREE);
-    turned.at[from][to] = sinf(degrees * RADIANS_PER_DEGREE);
+    turned.at[from][from] = turned.at[to][to] = cosf(ug_radians(degrees));
+    turned.at[from][to] = sinf(ug_radians(degrees));
     turned.at[to][from] = -turned.at[from][to];
     return turned;
 }
@@ -140,7 +140,7 @@ static void place_camera(moment *now) {
         back[i] = scene->camera_position[i] - scene->camera_target[i];
     float distance = normalize(back);
     float half_height =
-        tanf(scene->field_of_view * RADIANS_PER_DEGREE / 2) * (scene->orthographic ? distance : 1);
+        tanf(ug_radians(scene->field_of_view) / 2) * (scene->orthographic ? distance : 1);
     now->view = look(scene->camera_position, back, scene->z_up);
     now->view_projection =
         multiply(project(scene->convention, scene->orthographic,
@@ -313,10 +313,10 @@ static void store(const ug_member *member, const float *values, size_t count, bo
     size_t total = (size_t)ug_components(member->type) * (member->count ? member->count : 1);
     for (size_t i = 0; i < total; i++) {
         float value = values[i % count];
-        value = clamped ? fminf(fmaxf(value, member->min), member->max) : value;
+        value = clamped ? ug_clampf(value, member->min, member->max) : value;
         int32_t whole = ug_scalar_of(member->type) == UG_TYPE_BOOL
                             ? value != 0
-                            : (int32_t)fminf(fmaxf(value, -2e9F), 2e9F);
+                            : (int32_t)ug_clampf(value, -2e9F, 2e9F);
         memcpy(block + member->offset + i / rows * 16 + i % rows * 4,
                ug_scalar_of(member->type) == UG_TYPE_FLOAT ? (void *)&value : (void *)&whole, 4);
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compiler/passes/optimize.h"
+#include "compiler/support/numbers.h"
 
 /* Of all the components of a value. */
 typedef struct range {
@@ -66,7 +67,6 @@ static range truth(bool always, bool never) {
 }
 
 static range estimated_range(const ug_node *node, const range *in) {
-    const double pi = 3.14159265358979;
     range a = in[0];
     range b = in[1];
     switch (node->op) {
@@ -75,9 +75,9 @@ static range estimated_range(const ug_node *node, const range *in) {
     case UG_OP_TANH:
     case UG_OP_NORMALIZE: return estimated(-1, 1);
     case UG_OP_ASIN:
-    case UG_OP_ATAN: return estimated(-pi / 2, pi / 2);
+    case UG_OP_ATAN: return estimated(-UG_PI / 2, UG_PI / 2);
     case UG_OP_ACOS:
-    case UG_OP_ATAN2: return estimated(-pi, pi);
+    case UG_OP_ATAN2: return estimated(-UG_PI, UG_PI);
     case UG_OP_SMOOTHSTEP: return estimated(0, 1);
     case UG_OP_SQRT: return estimated(sqrt(fmax(a.low, 0)), sqrt(fmax(a.high, 0)));
     case UG_OP_INVERSESQRT: return estimated(0, 1 / sqrt(fmax(a.low, 0)));

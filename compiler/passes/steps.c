@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "compiler/passes/preshade.h"
+#include "compiler/support/numbers.h"
 
 /* A scalar: its number among the steps, plus one. */
 typedef uint32_t scalar;
@@ -135,9 +136,9 @@ static scalar read_parameter(lowering *l, const ug_preshaded *value, uint32_t la
     const ug_member *member = &l->layout->blocks.items[l->layout->parameter_block]
                                    .members[UG_UNIFORM_MEMBER(value->immediate)];
     uint32_t rows = ug_rows(value->type);
-    double element =
-        value->count ? fmin(fmax(value_at(l, value->operands[0])->value[0], 0), member->count - 1)
-                     : 0;
+    double element = value->count
+                         ? ug_clamp(value_at(l, value->operands[0])->value[0], 0, member->count - 1)
+                         : 0;
     uint32_t word =
         (member->offset + (uint32_t)element * member->stride) / 4 + lane / rows * 4 + lane % rows;
     scalar stored = step(l, READY, ug_step_operand(UG_IN_BLOCK, word), 0, 0);

@@ -8,6 +8,7 @@
 #include "compiler/analysis/settings.h"
 #include "compiler/driver/stages.h"
 #include "compiler/support/color.h"
+#include "compiler/support/numbers.h"
 
 /* What becomes of the drawn values. */
 typedef enum finish { AS_COLOR, AS_NUMBERS, AS_DIRECTION, AS_ALBEDO, AS_DIFFERENCE } finish;
@@ -109,7 +110,7 @@ static size_t pixel_count(const session *s) {
 }
 
 static double as_shown(float linear) {
-    return 255 * ug_srgb_encode(fminf(fmaxf(linear, 0), 1));
+    return 255 * ug_srgb_encode(ug_clampf(linear, 0, 1));
 }
 
 /* Metals may be as bright as they like. What is in range is grey, so that no colour is mistaken for

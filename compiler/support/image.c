@@ -8,6 +8,7 @@
 #include "compiler/support/buffer.h"
 #include "compiler/support/color.h"
 #include "compiler/support/files.h"
+#include "compiler/support/numbers.h"
 
 /* From memory, stb reads zeros past the end: it accepts a truncated TGA, and never returns from a
  * truncated HDR. Reading through callbacks shows when it wants a byte that is not there. */
@@ -163,7 +164,7 @@ ug_bytes ug_encode_hdr(ug_arena *arena, const ug_bitmap *image) {
     size_t count = (size_t)image->width * image->height * 3;
     float *colors = UG_NEW(arena, float, count);
     for (size_t i = 0; i < count; i++)
-        colors[i] = fminf(fmaxf(image->pixels[i / 3 * 4 + i % 3], 0), 1e38F);
+        colors[i] = ug_clampf(image->pixels[i / 3 * 4 + i % 3], 0, 1e38F);
     writer to = {.out.arena = arena, .had_memory = true};
     stbi_write_hdr_to_func(receive, &to, (int)image->width, (int)image->height, 3, colors);
     if (!to.had_memory)

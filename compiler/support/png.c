@@ -7,6 +7,7 @@
 #include "compiler/support/buffer.h"
 #include "compiler/support/color.h"
 #include "compiler/support/image.h"
+#include "compiler/support/numbers.h"
 
 enum { FILTER_COUNT = 5 };
 
@@ -121,7 +122,7 @@ ug_bytes ug_encode_bitmap_png(ug_arena *arena, const ug_bitmap *image, ug_image_
     size_t count = (size_t)image->width * image->height * 4;
     uint8_t *bytes = UG_NEW(arena, uint8_t, count * depth);
     for (size_t i = 0; i < count; i++) {
-        double value = fminf(fmaxf(image->pixels[i], 0), 1);
+        double value = ug_clampf(image->pixels[i], 0, 1);
         value = decoding == UG_IMAGE_RAW || i % 4 == 3 ? value : ug_srgb_encode(value);
         long whole = lround(value * (depth == 1 ? UINT8_MAX : UINT16_MAX));
         bytes[i * depth] = (uint8_t)(whole >> 8);

@@ -1,0 +1,22 @@
+/* The arithmetic that C leaves out. */
+#ifndef UG_NUMBERS_H
+#define UG_NUMBERS_H
+
+#include <math.h>
+
+#define UG_PI 3.14159265358979323846
+
+static inline float ug_radians(float degrees) {
+    return degrees * (float)(UG_PI / 180);
+}
+
+/* Both give `low` for a NaN. */
+static inline double ug_clamp(double value, double low, double high) {
+    return fmin(fmax(value, low), high);
+}
+
+static inline float ug_clampf(float value, float low, float high) {
+    return fminf(fmaxf(value, low), high);
+}
+
+#endif
