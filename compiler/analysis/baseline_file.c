@@ -6,6 +6,7 @@
 #include "compiler/analysis/baseline.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 enum { FORMAT_VERSION = 1, LARGEST_FILE = 1 << 30, MOST_DIGITS = 9 };
 
@@ -75,7 +76,7 @@ static char *cut(char **text, const char *separator) {
 }
 
 static bool read_number(const char *text, const char *key, uint32_t *number) {
-    if (strncmp(text, key, strlen(key)) != 0)
+    if (!ug_starts_with(text, key))
         return false;
     text += strlen(key);
     size_t digits = strspn(text, "0123456789");
@@ -99,7 +100,7 @@ static bool read_row(char *line, ug_baseline_row *row) {
 }
 
 static const char *read_line(ug_baseline *baseline, char *line, uint32_t number) {
-    if (strncmp(line, "<<<<<<< ", 8) == 0 && !strchr(line, '\t'))
+    if (ug_starts_with(line, "<<<<<<< ") && !strchr(line, '\t'))
         return "is malformed: it has a merge conflict";
     if (number <= SETTING_COUNT) {
         const setting expected = setting_of(baseline, number - 1);
@@ -133,7 +134,7 @@ const char *ug_read_baseline(ug_baseline *baseline, uint32_t *line) {
     if (strlen(contents.data) != contents.size)
         return "is malformed: it is binary, or saved as UTF-16";
     char *rest = ug_copy_string(baseline->arena, contents.data);
-    rest += strncmp(rest, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    rest += ug_starts_with(rest, mark) ? strlen(mark) : 0;
     while (!problem && (*rest || *line < SETTING_COUNT)) {
         char *text = cut(&rest, "\n");
         if (*text && text[strlen(text) - 1] == '\r')

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/trial.h"
 #include "compiler/driver/lock.h"
+#include "compiler/support/text.h"
 
 ug_picks ug_picks_of(ug_fitting *fitting, const ug_choice *choice) {
     ug_picks picks = {.items = fitting->picks};
@@ -48,7 +49,7 @@ static const char *find_unjudged(ug_arena *arena, const ug_unit *unit, const ug_
     bool *in_surface = UG_NEW(arena, bool, ug_graph_size(graph));
     for (uint32_t i = 0; i < shading->views.count; i++)
         in_surface[shading->views.items[i].value] |=
-            strncmp(shading->views.items[i].name, "surface.", strlen("surface.")) == 0;
+            ug_starts_with(shading->views.items[i].name, "surface.");
     for (ug_ref ref = ug_graph_size(graph) - 1; ref; ref--) {
         const ug_node *node = ug_node_of(graph, ref);
         bool passes_on =

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "compiler/support/color.h"
+#include "compiler/support/text.h"
 
 uint32_t ug_parse_numbers(const char *text, float *numbers, uint32_t most) {
     for (uint32_t count = 0; count < most; count++) {
@@ -88,7 +89,7 @@ static settable list_settable(ug_arena *arena, const ug_subject *subject, const 
             add(&list, "", block->members[i]);
     }
     for (size_t i = 0; i < UG_COUNT(spaces); i++)
-        if (strncmp(name, spaces[i], strlen(spaces[i])) == 0)
+        if (ug_starts_with(name, spaces[i]))
             list_inputs(&list, &subject->unit->contract, spaces[i]);
     return list;
 }

@@ -5,6 +5,7 @@
 
 #include "compiler/report/table.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 enum { MOST_DIGITS = 9 };
 
@@ -101,7 +102,7 @@ static const char *take_flag(parser *state, int flag, const char *attached) {
     if (attached)
         return set_value(state->arena, spec, attached, value);
     /* In `-o --loose`, the value was forgotten. */
-    if (!*state->next || strncmp(*state->next, "--", 2) == 0)
+    if (!*state->next || ug_starts_with(*state->next, "--"))
         return ug_format_string(state->arena, "%s needs a value", spec->name);
     return set_value(state->arena, spec, *state->next++, value);
 }

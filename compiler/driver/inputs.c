@@ -4,6 +4,7 @@
 
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 typedef struct search {
     ug_arena *arena;
@@ -19,8 +20,7 @@ bool ug_is_pack_path(const char *path) {
 const char *ug_fold_case(ug_arena *arena, const char *name) {
     char *folded = ug_copy_string(arena, name);
     for (char *at = folded; *at; at++)
-        if (*at >= 'A' && *at <= 'Z')
-            *at = (char)(*at - 'A' + 'a');
+        *at = ug_lower_case(*at);
     return folded;
 }
 

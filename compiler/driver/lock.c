@@ -6,6 +6,7 @@
 #include "compiler/driver/cache.h"
 #include "compiler/support/files.h"
 #include "compiler/support/source.h"
+#include "compiler/support/text.h"
 
 enum { LOCK_FORMAT = 1, SHELVES = 256 };
 
@@ -67,8 +68,8 @@ static char *copy_line(ug_arena *arena, const char *at) {
 }
 
 static bool refuse_line(const reader *r, uint32_t line, const char *text) {
-    bool conflict = strncmp(text, "<<<<", 4) == 0 || strncmp(text, "====", 4) == 0 ||
-                    strncmp(text, ">>>>", 4) == 0;
+    bool conflict = ug_starts_with(text, "<<<<") || ug_starts_with(text, "====") ||
+                    ug_starts_with(text, ">>>>");
     return ug_report(r->diagnostics, UG_ERROR, (ug_location){r->file, line},
                      "%s; mend it, or delete the file and run 'underglow fit'",
                      conflict ? "the lock file has a merge conflict"
@@ -90,7 +91,7 @@ static bool split_sections(reader *r, sections *all) {
             continue;
         }
         const char *text = copy_line(r->arena, at);
-        if (strncmp(text, "format = ", strlen("format = ")) == 0)
+        if (ug_starts_with(text, "format = "))
             format = strtoul(text + strlen("format = "), NULL, 10);
         else if (*text)
             return refuse_line(r, line, text);
@@ -114,7 +115,7 @@ static const char *material_of(ug_arena *arena, section of) {
 static bool read_form(char *text, ug_locked_form *form) {
     char *colon = strstr(text, ": ");
     char *last = strrchr(text, ' ');
-    if (!colon || last < colon + strlen(": x =") || strncmp(last - 2, " = ", 3) != 0)
+    if (!colon || last < colon + strlen(": x =") || !ug_starts_with(last - 2, " = "))
         return false;
     *colon = last[-2] = 0;
     *form = (ug_locked_form){text, colon + 2, last + 1, form->line};
@@ -130,7 +131,7 @@ static bool read_entry(const reader *r, section from, ug_lock_entry *entry) {
          at = next_line(at), line++) {
         char *text = copy_line(r->arena, at);
         ug_locked_form form = {.line = line};
-        if (strncmp(text, "terms = ", strlen("terms = ")) == 0)
+        if (ug_starts_with(text, "terms = "))
             entry->terms = text + strlen("terms = ");
         else if (read_form(text, &form))
             UG_PUSH(r->arena, &entry->forms, form);

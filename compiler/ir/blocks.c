@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/support/text.h"
+
 enum { LONGEST_IDENTIFIER = 48 };
 
 uint32_t ug_member_alignment(const ug_member *member) {
@@ -27,7 +29,7 @@ const char *ug_identifier(ug_set *taken, const char *prefix, const char *name) {
     size_t start = length;
     bool gap = true;
     for (; *name && length < LONGEST_IDENTIFIER; name++) {
-        char c = (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name);
+        char c = ug_lower_case(*name);
         bool plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
         if (plain && gap)
             text[length++] = '_';

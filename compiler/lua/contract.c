@@ -8,6 +8,7 @@
 #include "compiler/lua/run.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 /* ir.configure { tiers, targets = { glsl = true }, versions = { glsl = 330 }, z_up, paths } */
 static int configure(lua_State *L) {
@@ -165,7 +166,7 @@ static int hash_input(lua_State *L) {
 
 /* Whether `name = "<name>"` starts here. */
 static bool gives_name(const char *at, const char *name) {
-    if (strncmp(at, "name", 4) != 0)
+    if (!ug_starts_with(at, "name"))
         return false;
     at += 4 + strspn(at + 4, " \t=");
     size_t length = strlen(name);

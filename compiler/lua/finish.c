@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "compiler/lua/run.h"
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
+#include "compiler/support/text.h"
 
 /* From the file's bits to the material's. */
 static uint32_t move_bits(const ug_loader *loader, const ug_source_material *material,
@@ -32,7 +29,7 @@ static void sort_options(const ug_loader *loader, ug_source_material *material) 
     for (uint32_t i = 0; i < loader->options.count; i++)
         if (read >> i & 1)
             UG_PUSH(loader->arena, &material->options, loader->options.items[i]);
-    qsort(material->options.items, material->options.count, sizeof(const char *), compare_names);
+    ug_sort_strings(&material->options);
     for (uint32_t i = 0; i < material->shadings.count; i++) {
         ug_shading *shading = &material->shadings.items[i];
         shading->options = move_bits(loader, material, shading->options);

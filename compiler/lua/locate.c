@@ -4,6 +4,7 @@
 
 #include "compiler/lua/run.h"
 #include "compiler/lua/scan.h"
+#include "compiler/support/text.h"
 
 /* Chunks are named by number: Lua would cut a long path, and output must not depend on one. */
 #define USER_CHUNK "file "
@@ -29,10 +30,6 @@ static int call_at(lua_State *L) {
     return lua_gettop(L) - 1;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 ug_place ug_current_place(lua_State *L) {
     lua_Debug frame;
     for (int level = 1; lua_getstack(L, level, &frame); level++) {
@@ -44,7 +41,7 @@ ug_place ug_current_place(lua_State *L) {
             lua_pop(L, 1);
             return place;
         }
-        if (starts_with(frame.source, "=" USER_CHUNK)) {
+        if (ug_starts_with(frame.source, "=" USER_CHUNK)) {
             lua_getinfo(L, "l", &frame);
             return make_place(strtoul(frame.source + sizeof USER_CHUNK, NULL, 10),
                               (unsigned long)frame.currentline);
@@ -103,7 +100,7 @@ static int place_of_function(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
     lua_settop(L, 1);
     lua_getinfo(L, ">S", &about);
-    lua_pushinteger(L, starts_with(about.source, "=" USER_CHUNK)
+    lua_pushinteger(L, ug_starts_with(about.source, "=" USER_CHUNK)
                            ? make_place(strtoul(about.source + sizeof USER_CHUNK, NULL, 10),
                                         (unsigned long)about.linedefined)
                            : ug_current_place(L));
@@ -122,14 +119,14 @@ static int fail(lua_State *L) {
 
 /* The rest of a message that starts with a user's chunk and line, or null. */
 static const char *read_place(const char *message, ug_place *place) {
-    if (!starts_with(message, USER_CHUNK))
+    if (!ug_starts_with(message, USER_CHUNK))
         return NULL;
     char *end = NULL;
     unsigned long source = strtoul(message + strlen(USER_CHUNK), &end, 10);
     if (*end != ':')
         return NULL;
     unsigned long line = strtoul(end + 1, &end, 10);
-    if (!starts_with(end, ": "))
+    if (!ug_starts_with(end, ": "))
         return NULL;
     *place = make_place(source, line);
     return end + 2;
@@ -157,12 +154,12 @@ static const char *reword(const ug_loader *loader, const char *message) {
             ug_location where = ug_location_of(loader, place);
             ug_buffer_print(&text, "%s:%u: ", where.source->path, where.line);
             at = rest;
-        } else if (starts_with(at, TEMPLATE_CHUNK) && (rest = strchr(at, ' ')) && rest[-1] == ':' &&
-                   rest[-2] >= '0' && rest[-2] <= '9') {
+        } else if (ug_starts_with(at, TEMPLATE_CHUNK) && (rest = strchr(at, ' ')) &&
+                   rest[-1] == ':' && rest[-2] >= '0' && rest[-2] <= '9') {
             at = rest + 1;
-        } else if (starts_with(at, " userdata")) {
+        } else if (ug_starts_with(at, " userdata")) {
             ug_buffer_print(&text,
-                            starts_with(at, " userdata value") ? " shader" : " shader value");
+                            ug_starts_with(at, " userdata value") ? " shader" : " shader value");
             at += strlen(" userdata");
         } else {
             ug_buffer_append(&text, at++, 1);

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "compiler/support/text.h"
+
 static bool is_word(char c) {
     return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
@@ -48,7 +50,7 @@ static int depth_change(char c) {
 static bool assigns_key(const char *at, const char *key) {
     bool quoted = at[0] == '[' && (at[1] == '"' || at[1] == '\'');
     at += quoted ? 2 : 0;
-    if (strncmp(at, key, strlen(key)) != 0)
+    if (!ug_starts_with(at, key))
         return false;
     at += strlen(key);
     at += quoted ? strspn(at, "\"']") : 0;

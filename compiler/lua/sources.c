@@ -5,6 +5,7 @@
 #include "compiler/lua/templates.h"
 #include "compiler/support/files.h"
 #include "compiler/support/source.h"
+#include "compiler/support/text.h"
 
 const char *ug_add_source(ug_loader *loader, const char *path, ug_bytes text) {
     ug_arena *arena = loader->arena;
@@ -116,7 +117,7 @@ static int provider(lua_State *L) {
 static int is_space(lua_State *L) {
     const char *prefix = lua_pushfstring(L, "%s.", luaL_checkstring(L, 1));
     const ug_export *found = ug_exports;
-    while (found->name && strncmp(found->name, prefix, strlen(prefix)) != 0)
+    while (found->name && !ug_starts_with(found->name, prefix))
         found++;
     lua_pushboolean(L, found->name != NULL);
     return 1;

@@ -6,6 +6,7 @@
 #include "compiler/lua/run.h"
 #include "compiler/support/color.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 enum { MOST_NODES = 500000, STEPS_PER_NODE = 20, LOCALS_SEARCHED = 48 };
 
@@ -148,8 +149,8 @@ static void read_operands(lua_State *L, int count, ug_ref *operands) {
     ug_run *run = ug_run_of(L);
     lua_Debug caller;
     bool has_caller = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller);
-    bool in_template = !has_caller || strncmp(caller.source, "=underglow/", 11) == 0;
-    bool names_help = has_caller && strncmp(caller.source, "=underglow/language/", 20) != 0;
+    bool in_template = !has_caller || ug_starts_with(caller.source, "=underglow/");
+    bool names_help = has_caller && !ug_starts_with(caller.source, "=underglow/language/");
     bool ints = false;
     for (int i = 1; i <= count; i++) {
         ug_ref ref = held_ref(L, i);

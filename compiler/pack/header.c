@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 static const char preamble[] =
     "/* Written by `underglow build --header`. Edits will be lost. */\n"
@@ -101,7 +102,7 @@ static void pad(ug_buffer *out, uint32_t from, uint32_t to) {
         ug_buffer_print(out, "    uint8_t padding_%u[%u];\n", from, to - from);
 }
 
-static int by_offset(const void *a, const void *b) {
+static int compare_offsets(const void *a, const void *b) {
     uint32_t first = ((const ug_member *)a)->offset, second = ((const ug_member *)b)->offset;
     return (first > second) - (first < second);
 }
@@ -111,7 +112,7 @@ static void declare_block(ug_buffer *out, const char *type, const ug_declared_bl
     if (!count)
         return;
     ug_member *members = ug_copy(out->arena, block->members, count * sizeof *members);
-    qsort(members, count, sizeof *members, by_offset);
+    qsort(members, count, sizeof *members, compare_offsets);
     ug_buffer_print(out, "typedef struct %s {\n", type);
     for (uint32_t i = 0; i < count; i++) {
         pad(out, end, members[i].offset);
@@ -174,16 +175,11 @@ void ug_header_add(ug_header *header, const ug_compiled *material) {
                              (int)names_size, out.data, hash, hash, rest));
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 ug_bytes ug_header_text(const ug_header *header) {
     const ug_strings *sections = &header->sections;
     ug_buffer text = {.arena = header->arena};
     ug_buffer_print(&text, "%s", preamble);
-    if (sections->count)
-        qsort(sections->items, sections->count, sizeof *sections->items, by_text);
+    ug_sort_strings(sections);
     for (uint32_t i = 0; i < sections->count; i++)
         ug_buffer_append(&text, sections->items[i], strlen(sections->items[i]));
     return (ug_bytes){text.data, text.size};

@@ -229,7 +229,7 @@ static ug_bytes assemble(const writer *w) {
     return (ug_bytes){pack, (size_t)size};
 }
 
-static int by_name(const void *a, const void *b) {
+static int compare_materials(const void *a, const void *b) {
     return strcmp(((const ug_compiled *)a)->name, ((const ug_compiled *)b)->name);
 }
 
@@ -245,7 +245,7 @@ ug_bytes ug_write_pack(ug_arena *arena, const ug_compiled *materials, uint32_t c
     ug_compiled *sorted = UG_NEW(arena, ug_compiled, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = materials[i];
-    qsort(sorted, count, sizeof *sorted, by_name);
+    qsort(sorted, count, sizeof *sorted, compare_materials);
     /* The format wants the names in order among the strings too. */
     for (uint32_t i = 0; i < count; i++)
         add_string(&w, sorted[i].name);

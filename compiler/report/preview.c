@@ -52,11 +52,6 @@ typedef struct session {
 static const char SURFACE[] = "surface.";
 static const char TERM[] = "term.";
 
-/* What follows the prefix, or null if the name does not start with it. */
-static const char *after(const char *prefix, const char *name) {
-    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
-}
-
 static shot shot_of(const char *view) {
     const char *channel = after(SURFACE, view);
     if (!channel)

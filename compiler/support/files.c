@@ -8,6 +8,7 @@
 #include <uv.h>
 
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 enum { LONGEST_PATH = 4096, BLOCK = 64 * 1024, LARGEST_TRANSFER = 1 << 30 };
 
@@ -176,7 +177,7 @@ void ug_remove_drafts(ug_arena *arena, const char *folder) {
     ug_list_folder(arena, folder, &names);
     for (uint32_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (strncmp(name, DRAFT, strlen(DRAFT)) != 0 || !ug_path_has_extension(name, ".tmp"))
+        if (!ug_starts_with(name, DRAFT) || !ug_path_has_extension(name, ".tmp"))
             continue;
         long writer = strtol(name + strlen(DRAFT), NULL, 10);
         if (writer > 0 && writer <= INT32_MAX && uv_kill((int)writer, 0) == UV_ESRCH)
@@ -203,10 +204,6 @@ const char *ug_touch_file(const char *path) {
 const char *ug_remove_file(const char *path) {
     uv_fs_t request;
     return reason(finish(&request, uv_fs_unlink(NULL, &request, path, NULL)));
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* A request whose answer is copied into an arena. */
@@ -242,8 +239,7 @@ const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names)
     int status =
         finish_query(&asked, copy_entries, uv_fs_scandir(NULL, &asked.request, path, 0, NULL));
     *names = asked.answers;
-    if (names->count)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
+    ug_sort_strings(names);
     return reason(status);
 }
 
@@ -278,7 +274,7 @@ bool ug_path_has_extension(const char *path, const char *extension) {
     if (!at || strlen(at) != strlen(extension))
         return false;
     for (; *at; at++, extension++)
-        if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *extension)
+        if (ug_lower_case(*at) != *extension)
             return false;
     return true;
 }

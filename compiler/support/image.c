@@ -9,6 +9,7 @@
 #include "compiler/support/color.h"
 #include "compiler/support/files.h"
 #include "compiler/support/numbers.h"
+#include "compiler/support/text.h"
 
 /* From memory, stb reads zeros past the end: it accepts a truncated TGA, and never returns from a
  * truncated HDR. Reading through callbacks shows when it wants a byte that is not there. */
@@ -51,17 +52,13 @@ static int is_at_end(void *context) {
 
 static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
 
-static bool starts_with(ug_bytes file, const char *signature) {
-    return strncmp(file.data, signature, strlen(signature)) == 0;
-}
-
 /* Keeps files from stb's other decoders. TGA has no signature, only small numbers for the type of
  * its palette and of its pixels. */
 static bool has_known_format(ug_bytes file) {
     const uint8_t *bytes = file.data;
     bool is_tga = file.size > 2 && bytes[1] <= 1 && (bytes[2] & 3) && !(bytes[2] & ~11);
-    return is_tga || starts_with(file, "\x89PNG") || starts_with(file, "\xff\xd8") ||
-           starts_with(file, "#?R");
+    return is_tga || ug_starts_with(file.data, "\x89PNG") ||
+           ug_starts_with(file.data, "\xff\xd8") || ug_starts_with(file.data, "#?R");
 }
 
 static const char *read_header(ug_arena *arena, ug_bytes file, ug_bitmap *image) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/support/files.h"
+#include "compiler/support/text.h"
 
 enum { LARGEST_SOURCE = 16 << 20, ESCAPE = 0x1b /* Starts Lua's bytecode. */ };
 
@@ -29,7 +30,7 @@ const char *ug_read_source(ug_arena *arena, const char *path, ug_bytes text, ug_
     if (problem)
         return problem;
     const char *start = text.data;
-    start += strncmp(start, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    start += ug_starts_with(start, mark) ? strlen(mark) : 0;
     *source = UG_NEW(arena, ug_source, 1);
     **source = (ug_source){ug_copy_string(arena, path), start};
     return NULL;

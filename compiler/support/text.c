@@ -1,6 +1,17 @@
 #include "compiler/support/text.h"
 
+#include <stdlib.h>
+
 #include "compiler/support/buffer.h"
+
+static int compare_strings(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void ug_sort_strings(ug_strings *strings) {
+    if (strings->count)
+        qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
+}
 
 /* The length of the character at `at`, or 0 if it is malformed. */
 static size_t decode(const unsigned char *at, uint32_t *code) {

@@ -1,10 +1,29 @@
-/* Users' names and paths, which may hold any bytes, as text. What cannot stay becomes `\xNN`. */
+/* Users' names and paths, which may hold any bytes, as text. */
 #ifndef UG_TEXT_H
 #define UG_TEXT_H
 
+#include <string.h>
+
 #include "compiler/support/arena.h"
 
-/* Valid UTF-8, by RFC 3629. */
+static inline bool ug_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* What follows `start`, or null if the text does not start with it. */
+static inline const char *ug_after(const char *text, const char *start) {
+    return ug_starts_with(text, start) ? text + strlen(start) : NULL;
+}
+
+/* ASCII letters alone change. */
+static inline char ug_lower_case(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+/* By their bytes. */
+void ug_sort_strings(ug_strings *strings);
+
+/* Valid UTF-8, by RFC 3629. What cannot stay becomes `\xNN`. */
 const char *ug_valid_text(ug_arena *arena, const char *text);
 
 /* That, on one line, and without the controls and non-characters that XML forbids or that a

@@ -12,6 +12,7 @@
 
 #include "compiler/driver/driver.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 #include "tests/unit/scratch.h"
 
 typedef struct expectation {
@@ -39,10 +40,6 @@ static const char helpers[] =
 
 static ug_bytes bytes_of(const char *text) {
     return (ug_bytes){text, strlen(text)};
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static bool matches(const char *text, const char *pattern) {
@@ -251,7 +248,7 @@ TEST(every_example_in_the_manual_compiles) {
         assert_true(matches(lines.items[++i], "^-- [a-z_]+\\.lua$"));
         const char *name = lines.items[i] + strlen("-- ");
         ug_buffer text = {.arena = &scratch};
-        for (; !starts_with(lines.items[i], "```"); i++)
+        for (; !ug_starts_with(lines.items[i], "```"); i++)
             ug_buffer_print(&text, "%s\n", lines.items[i]);
         const char *path = scratch_file(name, bytes_of(ug_buffer_text(&text)));
         if (name[0] != '_' && strcmp(name, "underglow.lua") != 0)
@@ -313,7 +310,7 @@ int main(void) {
             read_lines(&arena, ug_format_string(&arena, "language/%s.txt", files[f]));
         ug_strings *body = NULL;
         for (uint32_t i = 0; i < lines.count; i++) {
-            if (starts_with(lines.items[i], "== ")) {
+            if (ug_starts_with(lines.items[i], "== ")) {
                 body = UG_NEW(&arena, ug_strings, 1);
                 UG_PUSH(&arena, &tests,
                         (struct CMUnitTest){lines.items[i] + strlen("== "), run_case, open_scratch,
