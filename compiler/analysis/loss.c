@@ -120,10 +120,7 @@ static bool draw(ug_judge *judge, uint32_t tier, ug_picks picks) {
     judge->tier = tier;
     judge->picks = picks;
     judge->drawn = false;
-    bool had_memory = ug_guard(draw_trials, judge);
-    ug_arena_free(&judge->scratch);
-    if (!had_memory)
-        ug_out_of_memory();
+    ug_with_scratch(&judge->scratch, draw_trials, judge);
     return judge->drawn;
 }
 

@@ -216,9 +216,6 @@ ug_bytes ug_bake_panorama(ug_arena *arena, const ug_panorama *panorama, ug_jobs 
     for (uint32_t side = panorama->size; side; side /= 2)
         size += mip_bytes(side);
     bakery work = {{0}, panorama, jobs, diagnostics, ug_alloc(arena, size, 1)};
-    bool had_memory = ug_guard(bake, &work);
-    ug_arena_free(&work.scratch);
-    if (!had_memory)
-        ug_out_of_memory();
+    ug_with_scratch(&work.scratch, bake, &work);
     return (ug_bytes){work.texels, work.texels ? size : 0};
 }

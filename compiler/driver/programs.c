@@ -168,8 +168,5 @@ static void render(void *context) {
 void ug_render(const ug_drawable *drawable, const ug_scene *scene, ug_jobs *jobs,
                const ug_canvas *canvas) {
     rendering work = {drawable, scene, jobs, .canvas = canvas};
-    bool had_memory = ug_guard(render, &work);
-    ug_arena_free(&work.scratch);
-    if (!had_memory)
-        ug_out_of_memory();
+    ug_with_scratch(&work.scratch, render, &work);
 }

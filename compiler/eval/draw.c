@@ -324,10 +324,7 @@ static void run_stages(void *context) {
 
 void ug_draw(const ug_draw_desc *desc, const ug_canvas *canvas) {
     drawing draw = {desc, .canvas = canvas};
-    bool had_memory = ug_guard(run_stages, &draw);
-    ug_arena_free(&draw.arena);
-    if (!had_memory)
-        ug_out_of_memory();
+    ug_with_scratch(&draw.arena, run_stages, &draw);
 }
 
 ug_canvas ug_make_canvas(ug_arena *arena, uint32_t width, uint32_t height, const float color[4],

@@ -166,10 +166,7 @@ void ug_plan_preshader(ug_arena *arena, const ug_unit *unit, const ug_source_mat
                      .layout = layout};
     for (uint32_t i = 0; i < material->shadings.count; i++) {
         plan.job.shading = &material->shadings.items[i];
-        bool had_memory = ug_guard(gather_guarded, &plan);
-        ug_arena_free(&scratch);
-        if (!had_memory)
-            ug_out_of_memory();
+        ug_with_scratch(&scratch, gather_guarded, &plan);
     }
     ug_declared_block *block = &layout->blocks.items[layout->parameter_block];
     uint32_t end = place_tail(arena, layout, plan.names);

@@ -117,9 +117,6 @@ bool ug_check_references(const ug_references *references, const ug_unit *unit,
                          const ug_compiled *material, ug_findings *findings) {
     session s = {references, unit, material, .findings = findings};
     s.errors.arena = &s.scratch;
-    bool had_memory = ug_guard(check_material, &s);
-    ug_arena_free(&s.scratch);
-    if (!had_memory)
-        ug_out_of_memory();
+    ug_with_scratch(&s.scratch, check_material, &s);
     return !s.errors.error_count;
 }

@@ -45,6 +45,13 @@ bool ug_guard(void (*work)(void *context), void *context) {
     return innermost_guard ? call_guarded(&call) : ug_in_c_locale(call_guarded, &call);
 }
 
+void ug_with_scratch(ug_arena *scratch, void (*work)(void *context), void *context) {
+    bool had_memory = ug_guard(work, context);
+    ug_arena_free(scratch);
+    if (!had_memory)
+        ug_out_of_memory();
+}
+
 _Noreturn void ug_out_of_memory(void) {
     longjmp(*innermost_guard, 1);
 }

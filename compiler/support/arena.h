@@ -35,6 +35,9 @@ typedef struct ug_bytes {
 bool ug_guard(void (*work)(void *context), void *context);
 _Noreturn void ug_out_of_memory(void);
 
+/* Runs `work` and then frees `scratch`, even if memory runs out, which it passes on. */
+void ug_with_scratch(ug_arena *scratch, void (*work)(void *context), void *context);
+
 /* Zeroed, and aligned to 16 bytes. */
 void *ug_alloc(ug_arena *arena, size_t count, size_t size);
 #define UG_NEW(arena, type, count) ((type *)ug_alloc(arena, count, sizeof(type)))
