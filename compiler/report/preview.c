@@ -1,5 +1,6 @@
 /* A view is a list of shots, and each shot is taken on each tier. */
 #include "compiler/report/preview.h"
+#include "compiler/support/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,7 +54,7 @@ static const char SURFACE[] = "surface.";
 static const char TERM[] = "term.";
 
 static shot shot_of(const char *view) {
-    const char *channel = after(SURFACE, view);
+    const char *channel = view ? ug_after(view, SURFACE) : NULL;
     if (!channel)
         return (shot){view, view, AS_COLOR, NULL};
     bool is_color = strcmp(channel, "base_color") == 0 || strcmp(channel, "emissive") == 0;
@@ -85,7 +86,7 @@ static bool choose_shots(session *s, const char *view) {
         shot one = shot_of(views->items[i].name);
         UG_PUSH(s->arena, &names, one.label);
         if (strcmp(view, one.label) == 0 || strcmp(view, one.view) == 0 ||
-            (strcmp(view, "terms") == 0 && after(TERM, one.view)))
+            (strcmp(view, "terms") == 0 && one.view && ug_starts_with(one.view, TERM)))
             UG_PUSH(s->arena, &s->shots, one);
     }
     if (s->shots.count)
@@ -220,7 +221,7 @@ static ug_caption caption_of(const session *s, uint32_t tier, const ug_compiled_
         caption.count = "absent";
         return caption;
     }
-    const char *term = after(TERM, taken.view);
+    const char *term = taken.view ? ug_after(taken.view, TERM) : NULL;
     for (uint32_t i = 0; term && i < variant->terms.count; i++) {
         const ug_term_cost *row = &variant->terms.items[i];
         if (strcmp(row->name, term) == 0)

@@ -8,7 +8,7 @@ static int compare_strings(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-void ug_sort_strings(ug_strings *strings) {
+void ug_sort_strings(const ug_strings *strings) {
     if (strings->count)
         qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
 }

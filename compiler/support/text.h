@@ -21,7 +21,7 @@ static inline char ug_lower_case(char letter) {
 }
 
 /* By their bytes. */
-void ug_sort_strings(ug_strings *strings);
+void ug_sort_strings(const ug_strings *strings);
 
 /* Valid UTF-8, by RFC 3629. What cannot stay becomes `\xNN`. */
 const char *ug_valid_text(ug_arena *arena, const char *text);
