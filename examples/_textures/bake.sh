@@ -33,3 +33,4 @@ color lightmap.lua lightmap_direction --size 128x64 --space linear
 for name in turf bank soil ore; do
     "$underglow" bake color blocks.lua --material "$name" -o "$scratch/$name.png" --size 16
 done
+"$underglow" bake atlas "$scratch"/*.png -o "$out/blocks.png" --module ../materials/_base/blocks.lua
