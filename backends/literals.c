@@ -1,5 +1,6 @@
 #include "backends/literals.h"
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -44,9 +45,31 @@ static char *read_decimal(char *at, decimal *number) {
     return at;
 }
 
+/* Two roundings leave a double a few units from the truth. That decides the float unless the double
+ * lies about halfway between two. */
+static bool estimate(decimal number, float *value) {
+    enum { EXACT_POWERS = 22, DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG, MARGIN = 8 };
+    if (abs(number.exponent) > EXACT_POWERS)
+        return false;
+    double power = 1;
+    for (int i = abs(number.exponent); i > 0; i--)
+        power *= 10;
+    double rough =
+        number.exponent < 0 ? (double)number.digits / power : (double)number.digits * power;
+    uint64_t bits;
+    memcpy(&bits, &rough, sizeof bits);
+    int past_halfway = (int)(bits % (1U << DROPPED_BITS)) - (1 << (DROPPED_BITS - 1));
+    if (rough > FLT_MAX || abs(past_halfway) < MARGIN)
+        return false;
+    *value = (float)rough;
+    return true;
+}
+
 /* Compilers round a literal to float either at once or by way of a double. It is spelled with no
  * point here, so that no locale can misread it. */
 static bool reads_as(decimal number, float *value) {
+    if (estimate(number, value))
+        return true;
     char text[LONGEST];
     (void)snprintf(text, sizeof text, "%llue%d", (unsigned long long)number.digits,
                    number.exponent);
@@ -92,24 +115,29 @@ static size_t shorten(decimal number, char *out) {
 }
 
 void ug_shorten_literals(char *code) {
-    char *out = code;
     bool has_doubles = strstr(code, " double") != NULL; /* Then a long literal may mean it. */
-    for (char *at = code, *end = code; *at; at = end) {
-        decimal number = {0};
-        end = is_digit(*at) ? read_decimal(at, &number) : at + 1;
-        size_t length = (size_t)(end - at);
-        char shorter[LONGEST];
-        bool is_long = number.count > ENOUGH_DIGITS && memchr(at, '.', length) && *end != 'l';
-        size_t size = is_long && !has_doubles ? shorten(number, shorter) : 0;
-        if (size && size < length) {
-            memcpy(out, shorter, size);
-            out += size;
+    if (has_doubles)
+        return;
+    char *out = code;
+    char *unmoved = code;
+    for (char *point = strchr(code, '.'), *end; point; point = strchr(end, '.')) {
+        char *start = point;
+        while (start > unmoved && is_digit(start[-1]))
+            start--;
+        end = point + 1;
+        if (start == point || (start > unmoved && is_word(start[-1])))
             continue;
-        }
-        while (is_word(*at) && is_word(*end))
-            end++;
-        while (at < end)
-            *out++ = *at++;
+        decimal number;
+        end = read_decimal(start, &number);
+        char shorter[LONGEST];
+        size_t size = number.count > ENOUGH_DIGITS && *end != 'l' ? shorten(number, shorter) : 0;
+        if (!size || size >= (size_t)(end - start))
+            continue;
+        memmove(out, unmoved, (size_t)(start - unmoved));
+        out += start - unmoved;
+        memcpy(out, shorter, size);
+        out += size;
+        unmoved = end;
     }
-    *out = 0;
+    memmove(out, unmoved, strlen(unmoved) + 1);
 }

@@ -12,7 +12,7 @@
 
 typedef struct build {
     ug_arena *arena;
-    const ug_strings *paths;
+    const ug_inputs *inputs;
     ug_compile_options options;
     const char *output, *folder;
     const char *header_path, *depfile_path; /* Or null. */
@@ -121,10 +121,9 @@ static bool build_all(build *state, ug_diagnostics *diagnostics) {
     if (ug_file_kind_of(state->folder) != UG_FOLDER && ug_file_kind_of(state->folder) != UG_MISSING)
         return ug_report(diagnostics, UG_ERROR, UG_FILE(state->folder),
                          "cannot write into it: it is not a folder");
-    ug_remove_drafts(state->arena, state->folder);
     const ug_batch batch = {state->options, save_file, collect_file, ug_print_diagnostics, state};
     bool built =
-        ug_rerun_batch(&batch, state->paths, recall_file) && save_shared_files(state, diagnostics);
+        ug_rerun_batch(&batch, state->inputs, recall_file) && save_shared_files(state, diagnostics);
     if (!built && state->one_pack)
         return false;
     if (state->verbose)
@@ -136,9 +135,11 @@ static bool build_all(build *state, ug_diagnostics *diagnostics) {
     return built;
 }
 
-static bool build_once(const void *settings, ug_arena *arena, ug_watch *watch) {
+static bool build_once(const void *settings, ug_arena *arena, const ug_inputs *inputs,
+                       ug_watch *watch) {
     build state = *(const build *)settings;
     state.arena = state.shaders.arena = state.header.arena = state.depfile.arena = arena;
+    state.inputs = inputs;
     state.watch = watch;
     ug_diagnostics diagnostics = {.arena = arena};
     bool built = build_all(&state, &diagnostics);
@@ -158,7 +159,6 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     const char *output = flags[UG_FLAG_OUTPUT].text;
     bool one_pack = ug_is_pack_path(output);
     const build settings = {
-        .paths = &arguments->paths,
         .options = options,
         .output = output,
         .header_path = flags[UG_FLAG_HEADER].text,
@@ -168,10 +168,11 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
         .loose = flags[UG_FLAG_LOOSE].given,
         .verbose = flags[UG_FLAG_VERBOSE].given,
     };
-    bool built = flags[UG_FLAG_WATCH].given
-                     ? ug_watch_builds(&arguments->paths, build_once, &settings)
-                     : build_once(&settings, arena, NULL);
-    return built ? UG_FINE : UG_FAILED;
+    ug_remove_drafts(arena, settings.folder);
+    if (flags[UG_FLAG_WATCH].given)
+        return ug_watch_builds(&arguments->paths, build_once, &settings) ? UG_FINE : UG_FAILED;
+    const ug_inputs inputs = ug_find_inputs(arena, &arguments->paths);
+    return build_once(&settings, arena, &inputs, NULL) ? UG_FINE : UG_FAILED;
 }
 
 const ug_command ug_build_command = {

@@ -90,17 +90,13 @@ void ug_watch_remember(ug_watch *watch, ug_batch_file *file) {
 }
 
 /* Returns whether there is anything to do. */
-static bool take_stock(ug_watch *watch) {
-    ug_arena *arena = &watch->round_arena;
-    ug_strings folders = {0}, files = {0};
-    ug_find_input_folders(arena, watch->paths, &folders);
-    for (uint32_t i = 0; i < folders.count; i++)
-        ug_watcher_add_folder(watch->watcher, folders.items[i]);
+static bool take_stock(ug_watch *watch, const ug_inputs *found) {
+    for (uint32_t i = 0; i < found->folders.count; i++)
+        ug_watcher_add_folder(watch->watcher, found->folders.items[i]);
     for (uint32_t i = 0; i < watch->paths->count; i++)
         ug_watcher_add_file(watch->watcher, watch->paths->items[i]);
 
-    ug_diagnostics left_to_the_build = {.arena = arena};
-    ug_find_inputs(arena, watch->paths, &files, &left_to_the_build);
+    ug_strings files = found->files;
     uint64_t listing = 1;
     for (uint32_t i = 0; i < files.count; i++)
         listing = ug_hash(listing, files.items[i], strlen(files.items[i]) + 1);
@@ -129,9 +125,10 @@ static void run_rounds(void *context) {
     for (bool going = watch->watcher; going;
          going = ug_watcher_wait(watch->watcher, &diagnostics)) {
         uint64_t start = uv_hrtime();
-        if (take_stock(watch)) {
+        const ug_inputs found = ug_find_inputs(arena, watch->paths);
+        if (take_stock(watch, &found)) {
             watch->compiled_count = 0;
-            bool built = watch->build(watch->settings, arena, watch);
+            bool built = watch->build(watch->settings, arena, &found, watch);
             ug_print(ug_format_string(arena, "compiled %s in %.1f ms%s\n",
                                       ug_counted(arena, watch->compiled_count, "file"),
                                       (double)(uv_hrtime() - start) / 1e6,

@@ -7,7 +7,8 @@
 typedef struct ug_watch ug_watch;
 
 /* One build, which passes each file through the two calls below. `arena` is freed after it. */
-typedef bool ug_build_function(const void *settings, ug_arena *arena, ug_watch *watch);
+typedef bool ug_build_function(const void *settings, ug_arena *arena, const ug_inputs *inputs,
+                               ug_watch *watch);
 
 /* Returns true after a signal, and false if it cannot watch. */
 bool ug_watch_builds(const ug_strings *paths, ug_build_function *build, const void *settings);

@@ -6,22 +6,28 @@
 #include <uv.h>
 
 #include "compiler/driver/gpus.h"
-#include "compiler/driver/inputs.h"
 #include "compiler/driver/load.h"
 #include "compiler/support/set.h"
 
 /* Threads that run out of files help inside those still open, so a small window idles little. */
 enum { WINDOW = 32 };
 
+/* The material that has a name. */
+typedef struct owner {
+    const char *name, *path;
+    uint32_t line;
+} owner;
+
 typedef struct run {
     const ug_batch *batch;
-    const ug_strings *paths;
+    const ug_strings *paths; /* Or null, with `inputs` given. */
+    ug_inputs inputs;
     ug_batch_recall *recall;
     ug_progress *progress;
     ug_arena arena;
-    ug_set names;      /* Folded. */
-    ug_strings owners; /* For each name, the material that has it and its place. */
-    ug_set said;       /* Diagnostics about files other than the input that raised them. */
+    ug_set names;           /* Folded. */
+    UG_ARRAY(owner) owners; /* By number in `names`. */
+    ug_set said;            /* Diagnostics about files other than the input that raised them. */
     ug_batch_file window[WINDOW];
     bool failed;
 } run;
@@ -77,16 +83,19 @@ static void process_slot(void *context, uint32_t slot) {
 static bool claim_name(run *state, ug_batch_file *file, const ug_compiled *material) {
     const char *key = ug_fold_case(&file->result.arena, material->name);
     uint32_t index = ug_set_add(&state->names, key, strlen(key));
-    if (index < state->owners.count)
-        return ug_report(&file->result.diagnostics, UG_ERROR, material->where,
-                         "material '%s' has the name of %s; names must differ by more than case",
-                         material->name, state->owners.items[index]);
-    ug_buffer owner = {.arena = &file->result.arena};
-    ug_buffer_print(&owner, "'%s' at %s", material->name,
-                    material->where.source ? material->where.source->path : file->path);
-    if (material->where.line)
-        ug_buffer_print(&owner, ":%u", material->where.line);
-    UG_PUSH(&state->arena, &state->owners, ug_copy_string(&state->arena, owner.data));
+    ug_arena *arena = &state->arena;
+    if (index < state->owners.count) {
+        owner first = state->owners.items[index];
+        return ug_report(
+            &file->result.diagnostics, UG_ERROR, material->where,
+            "material '%s' has the name of '%s' at %s%s; names must differ by more than case",
+            material->name, first.name, first.path,
+            first.line ? ug_format_string(arena, ":%u", first.line) : "");
+    }
+    const char *path = material->where.source ? material->where.source->path : file->path;
+    UG_PUSH(arena, &state->owners,
+            ((owner){ug_copy_string(arena, material->name), ug_copy_string(arena, path),
+                     material->where.line}));
     return true;
 }
 
@@ -170,11 +179,11 @@ static void run_window(run *state, const char *const *paths, uint32_t count) {
 
 static void run_windows(void *context) {
     run *state = context;
-    ug_diagnostics diagnostics = {.arena = &state->arena};
-    ug_strings files = {0};
-    ug_find_inputs(&state->arena, state->paths, &files, &diagnostics);
-    report_alone(state, &diagnostics);
-    state->failed = diagnostics.error_count > 0;
+    if (state->paths)
+        state->inputs = ug_find_inputs(&state->arena, state->paths);
+    ug_strings files = state->inputs.files;
+    report_alone(state, &state->inputs.diagnostics);
+    state->failed = state->inputs.diagnostics.error_count > 0;
     state->progress->steps = 0;
     state->progress->started = uv_hrtime();
     state->progress->files = files.count;
@@ -186,12 +195,8 @@ static void run_windows(void *context) {
         fail(state, (ug_location){0}, "no materials found");
 }
 
-bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
-    return ug_rerun_batch(batch, paths, NULL);
-}
-
-bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_recall *recall) {
-    run state = {.batch = batch, .paths = paths, .recall = recall};
+static bool run_batch(run state) {
+    const ug_batch *batch = state.batch;
     ug_progress unseen = {0};
     state.progress = batch->options.progress ? batch->options.progress : &unseen;
     state.names.arena = state.said.arena = &state.arena;
@@ -203,4 +208,12 @@ bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_rec
     if (!had_memory)
         ug_out_of_memory();
     return !state.failed;
+}
+
+bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
+    return run_batch((run){.batch = batch, .paths = paths});
+}
+
+bool ug_rerun_batch(const ug_batch *batch, const ug_inputs *inputs, ug_batch_recall *recall) {
+    return run_batch((run){.batch = batch, .inputs = *inputs, .recall = recall});
 }

@@ -4,6 +4,7 @@
 #define UG_BATCH_H
 
 #include "compiler/driver/driver.h"
+#include "compiler/driver/inputs.h"
 
 typedef struct ug_batch_file {
     const char *path;
@@ -35,7 +36,7 @@ typedef bool ug_batch_recall(void *context, ug_batch_file *file);
  * went well and there was a material. */
 bool ug_run_batch(const ug_batch *batch, const ug_strings *paths);
 
-/* The same, but offers each file to `recall` first, with the batch's context. */
-bool ug_rerun_batch(const ug_batch *batch, const ug_strings *paths, ug_batch_recall *recall);
+/* The same, on inputs already found. Offers each to `recall` first, with the batch's context. */
+bool ug_rerun_batch(const ug_batch *batch, const ug_inputs *inputs, ug_batch_recall *recall);
 
 #endif

@@ -6,11 +6,18 @@
 #include "compiler/support/set.h"
 #include "compiler/support/text.h"
 
+typedef struct candidate {
+    const char *path;
+    const char *real; /* Known for a regular file that a listing gave, and otherwise null. */
+} candidate;
+
+typedef UG_ARRAY(candidate) candidates;
+
 typedef struct search {
     ug_arena *arena;
     ug_diagnostics *diagnostics;
     ug_set folders; /* By real path, which ends a cycle of links. */
-    ug_strings sources, packs;
+    candidates sources, packs;
 } search;
 
 bool ug_is_pack_path(const char *path) {
@@ -24,50 +31,52 @@ const char *ug_fold_case(ug_arena *arena, const char *name) {
     return folded;
 }
 
-static bool is_first_visit(ug_set *visited, const char *path) {
-    const char *real = ug_real_path(visited->arena, path);
-    const char *key = real ? real : path;
-    uint32_t count = visited->keys.count;
-    return ug_set_add(visited, key, strlen(key)) == count;
+static const char *identify(ug_arena *arena, candidate file) {
+    const char *real = file.real ? file.real : ug_real_path(arena, file.path);
+    return real ? real : file.path;
 }
 
-static void add_file(search *found, const char *path) {
-    if (ug_is_pack_path(path))
-        UG_PUSH(found->arena, &found->packs, path);
-    else if (ug_path_has_extension(path, ".lua") &&
-             strcmp(ug_fold_case(found->arena, ug_path_name(path)), "underglow.lua") != 0)
-        UG_PUSH(found->arena, &found->sources, path);
+static bool is_first_visit(ug_set *visited, const char *real) {
+    uint32_t count = visited->keys.count;
+    return ug_set_add(visited, real, strlen(real)) == count;
+}
+
+static void add_file(search *found, candidate file) {
+    if (ug_is_pack_path(file.path))
+        UG_PUSH(found->arena, &found->packs, file);
+    else if (ug_path_has_extension(file.path, ".lua") &&
+             strcmp(ug_fold_case(found->arena, ug_path_name(file.path)), "underglow.lua") != 0)
+        UG_PUSH(found->arena, &found->sources, file);
 }
 
 /* Depth first, so that the order is that of the paths' parts. */
 static void add_tree(search *found, const char *root) {
-    ug_strings pending = {0};
-    UG_PUSH(found->arena, &pending, root);
+    ug_arena *arena = found->arena;
+    candidates pending = {0};
+    UG_PUSH(arena, &pending, (candidate){.path = root});
     while (pending.count) {
-        const char *path = pending.items[--pending.count];
-        if (ug_file_kind_of(path) != UG_FOLDER) {
-            add_file(found, path);
+        candidate next = pending.items[--pending.count];
+        if (next.real || ug_file_kind_of(next.path) != UG_FOLDER) {
+            add_file(found, next);
             continue;
         }
-        if (!is_first_visit(&found->folders, path))
+        const char *real = identify(arena, next);
+        if (!is_first_visit(&found->folders, real))
             continue;
-        ug_strings names;
-        const char *reason = ug_list_folder(found->arena, path, &names);
+        ug_entries entries;
+        const char *reason = ug_list_entries(arena, next.path, &entries);
         if (reason)
-            ug_report(found->diagnostics, UG_ERROR, UG_FILE(path), "cannot list it: %s", reason);
-        for (uint32_t i = names.count; i-- > 0;)
-            if (names.items[i][0] != '_' && names.items[i][0] != '.')
-                UG_PUSH(found->arena, &pending, ug_path_join(found->arena, path, names.items[i]));
+            ug_report(found->diagnostics, UG_ERROR, UG_FILE(next.path), "cannot list it: %s",
+                      reason);
+        for (uint32_t i = entries.count; i-- > 0;) {
+            ug_entry entry = entries.items[i];
+            if (entry.name[0] != '_' && entry.name[0] != '.')
+                UG_PUSH(
+                    arena, &pending,
+                    ((candidate){ug_path_join(arena, next.path, entry.name),
+                                 entry.is_regular ? ug_path_join(arena, real, entry.name) : NULL}));
+        }
     }
-}
-
-void ug_find_input_folders(ug_arena *arena, const ug_strings *paths, ug_strings *folders) {
-    ug_diagnostics ignored = {.arena = arena};
-    search found = {.arena = arena, .diagnostics = &ignored, .folders = {.arena = arena}};
-    for (uint32_t i = 0; i < paths->count; i++)
-        add_tree(&found, paths->items[i]);
-    for (uint32_t i = 0; i < found.folders.keys.count; i++)
-        UG_PUSH(arena, folders, found.folders.keys.items[i].data);
 }
 
 static const char *why_empty(const char *path) {
@@ -78,8 +87,9 @@ static const char *why_empty(const char *path) {
     return ug_path_has_extension(path, ".lua") ? NULL : "expected a .lua file or a .ugpack file";
 }
 
-void ug_find_inputs(ug_arena *arena, const ug_strings *paths, ug_strings *files,
-                    ug_diagnostics *diagnostics) {
+ug_inputs ug_find_inputs(ug_arena *arena, const ug_strings *paths) {
+    ug_inputs inputs = {.diagnostics.arena = arena};
+    ug_diagnostics *diagnostics = &inputs.diagnostics;
     ug_set taken = {.arena = arena};
     for (uint32_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
@@ -92,12 +102,15 @@ void ug_find_inputs(ug_arena *arena, const ug_strings *paths, ug_strings *files,
         }
         search found = {.arena = arena, .diagnostics = diagnostics, .folders = {.arena = arena}};
         add_tree(&found, path);
-        const ug_strings *chosen = found.sources.count ? &found.sources : &found.packs;
+        for (uint32_t j = 0; j < found.folders.keys.count; j++)
+            UG_PUSH(arena, &inputs.folders, found.folders.keys.items[j].data);
+        const candidates *chosen = found.sources.count ? &found.sources : &found.packs;
         const char *problem = chosen->count ? NULL : why_empty(path);
         if (problem)
             ug_report(diagnostics, UG_ERROR, UG_FILE(path), "%s", problem);
         for (uint32_t j = 0; j < chosen->count; j++)
-            if (is_first_visit(&taken, chosen->items[j]))
-                UG_PUSH(arena, files, chosen->items[j]);
+            if (is_first_visit(&taken, identify(arena, chosen->items[j])))
+                UG_PUSH(arena, &inputs.files, chosen->items[j].path);
     }
+    return inputs;
 }

@@ -4,14 +4,16 @@
 
 #include "compiler/support/diagnostics.h"
 
-/* Appends each file once, in the order of `paths`. A folder stands for the sources below it, sorted
- * by name, or for the packs below it if it has no sources. A path that yields nothing is reported,
- * and the others are still searched. */
-void ug_find_inputs(ug_arena *arena, const ug_strings *paths, ug_strings *files,
-                    ug_diagnostics *diagnostics);
+typedef struct ug_inputs {
+    ug_strings files;
+    ug_strings folders; /* The real path of each that was searched. */
+    ug_diagnostics diagnostics;
+} ug_inputs;
 
-/* Appends the real path of each folder that ug_find_inputs would search. */
-void ug_find_input_folders(ug_arena *arena, const ug_strings *paths, ug_strings *folders);
+/* Each file once, in the order of `paths`. A folder stands for the sources below it, sorted by
+ * name, or for the packs below it if it has no sources. A path that yields nothing is reported, and
+ * the others are still searched. */
+ug_inputs ug_find_inputs(ug_arena *arena, const ug_strings *paths);
 
 bool ug_is_pack_path(const char *path);
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <uv.h>
 
+#include "compiler/support/buffer.h"
 #include "compiler/support/set.h"
 #include "compiler/support/text.h"
 
@@ -206,23 +207,30 @@ const char *ug_remove_file(const char *path) {
     return reason(finish(&request, uv_fs_unlink(NULL, &request, path, NULL)));
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const ug_entry *)a)->name, ((const ug_entry *)b)->name);
+}
+
 /* A request whose answer is copied into an arena. */
 typedef struct query {
     uv_fs_t request;
     ug_arena *arena;
-    ug_strings answers;
+    ug_entries entries;
+    const char *path;
 } query;
 
 static void copy_entries(void *context) {
     query *asked = context;
     uv_dirent_t entry;
     while (uv_fs_scandir_next(&asked->request, &entry) == 0)
-        UG_PUSH(asked->arena, &asked->answers, ug_copy_string(asked->arena, entry.name));
+        UG_PUSH(
+            asked->arena, &asked->entries,
+            ((ug_entry){ug_copy_string(asked->arena, entry.name), entry.type == UV_DIRENT_FILE}));
 }
 
 static void copy_path(void *context) {
     query *asked = context;
-    UG_PUSH(asked->arena, &asked->answers, ug_copy_string(asked->arena, asked->request.ptr));
+    asked->path = ug_copy_string(asked->arena, asked->request.ptr);
 }
 
 /* Ends the request even if memory runs out. */
@@ -234,19 +242,29 @@ static int finish_query(query *asked, void (*copy)(void *context), int status) {
     return status;
 }
 
-const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names) {
+const char *ug_list_entries(ug_arena *arena, const char *path, ug_entries *entries) {
     query asked = {.arena = arena};
     int status =
         finish_query(&asked, copy_entries, uv_fs_scandir(NULL, &asked.request, path, 0, NULL));
-    *names = asked.answers;
-    ug_sort_strings(names);
+    *entries = asked.entries;
+    if (entries->count)
+        qsort(entries->items, entries->count, sizeof *entries->items, compare_names);
     return reason(status);
+}
+
+const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names) {
+    ug_entries entries;
+    const char *problem = ug_list_entries(arena, path, &entries);
+    *names = (ug_strings){0};
+    for (uint32_t i = 0; i < entries.count; i++)
+        UG_PUSH(arena, names, entries.items[i].name);
+    return problem;
 }
 
 const char *ug_real_path(ug_arena *arena, const char *path) {
     query asked = {.arena = arena};
     finish_query(&asked, copy_path, uv_fs_realpath(NULL, &asked.request, path, NULL));
-    return asked.answers.count ? asked.answers.items[0] : NULL;
+    return asked.path;
 }
 
 const char *ug_path_join(ug_arena *arena, const char *folder, const char *name) {
@@ -254,7 +272,11 @@ const char *ug_path_join(ug_arena *arena, const char *folder, const char *name) 
     if (absolute || !*folder || strcmp(folder, ".") == 0)
         return ug_copy_string(arena, name);
     const char *separator = is_separator(folder[strlen(folder) - 1]) ? "" : "/";
-    return ug_format_string(arena, "%s%s%s", folder, separator, name);
+    const char *parts[] = {folder, separator, name};
+    ug_buffer path = {.arena = arena};
+    for (size_t i = 0; i < UG_COUNT(parts); i++)
+        ug_buffer_append(&path, parts[i], strlen(parts[i]));
+    return path.data;
 }
 
 const char *ug_path_name(const char *path) {

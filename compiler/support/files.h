@@ -31,6 +31,16 @@ const char *ug_remove_file(const char *path);
 /* The names in a folder, sorted by their bytes. */
 const char *ug_list_folder(ug_arena *arena, const char *path, ug_strings *names);
 
+typedef struct ug_entry {
+    const char *name;
+    bool is_regular; /* And no link. False too where the file system does not say. */
+} ug_entry;
+
+typedef UG_ARRAY(ug_entry) ug_entries;
+
+/* Likewise, with what the folder itself knows of each. */
+const char *ug_list_entries(ug_arena *arena, const char *path, ug_entries *entries);
+
 /* Absolute and without links. Null if there is no such file. */
 const char *ug_real_path(ug_arena *arena, const char *path);
 
