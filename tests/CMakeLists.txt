@@ -23,10 +23,8 @@ if(NOT MSVC)
   add_test(NAME runtime/limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/runtime/limits.sh ${CMAKE_C_COMPILER})
 endif()
 
-add_test(NAME docs/reference COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh
-                                     $<TARGET_FILE:underglow> $<TARGET_FILE:underglow_run_lua>)
-
 add_subdirectory(cli)
+add_subdirectory(docs)
 add_subdirectory(install)
 add_subdirectory(conformance)
 add_subdirectory(hosts)

@@ -10,6 +10,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 stdout=$scratch/stdout
 stderr=$scratch/stderr
+touch "$stdout" "$stderr"
 
 fail() {
     echo "$*" >&2

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # docs/terms.md and its generator. The arguments are the program and tools/run_lua.c's.
 # shellcheck source=tests/cli/common.sh
-source "$(dirname "$0")/cli/common.sh"
+source "$(dirname "$0")/../cli/common.sh"
 run_lua=$(realpath "$2")
 
 generate() { "$run_lua" tools/reference.lua "$program" "$1" >"$stdout" 2>"$stderr"; }
