@@ -64,13 +64,24 @@ typedef struct ug_counts {
     uint32_t scalar_ops; /* Per-lane operations, interpolation included, as on an AMD chip. */
     uint32_t samples;
     uint32_t textures;
-    uint32_t inputs; /* Scalars read from located inputs: a fragment stage's varyings. */
+    uint32_t inputs;          /* Scalars read from located inputs: a fragment stage's varyings. */
+    uint32_t unbounded_loops; /* Each counts as one trip, so the counts are then lower bounds. */
 } ug_counts;
 
 /* Counts a valid module. `slots_by_id` is null, or has an entry for each id below the module's
  * bound; it receives the slots of the instruction that yields each id, with those of instructions
  * that yield none at entry 0, so that the entries add up to `slots`. False if memory ran out,
- * or the module computes with millions of scalars. Loop bodies and functions count once. */
+ * or the module computes with millions of scalars. A loop counts in full, a function
+ * at each call, and of a branch the costlier side. Only loops in SSA form have a known bound. */
 bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id);
+
+/* Is asked for the most trips of each loop that has no constant bound, and may answer 0. */
+typedef struct ug_loop_bounds {
+    uint32_t (*find)(void *context, const uint32_t *loop_merge);
+    void *context;
+} ug_loop_bounds;
+
+bool ug_count_bounded(ug_spirv spirv, const ug_loop_bounds *bounds, ug_counts *counts,
+                      uint32_t *slots_by_id);
 
 #endif

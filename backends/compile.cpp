@@ -1,6 +1,8 @@
 // glslang's C interface cannot name an entry point or take a way to find includes.
 #include "backends/compile.h"
 
+#define ENABLE_HLSL // Declares the calls that concern it.
+
 #include <cstdlib>
 #include <cstring>
 #include <glslang/Public/ResourceLimits.h>
@@ -57,13 +59,21 @@ ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
         shader.setSourceEntryPoint(text->entry);
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
+    if (!text->is_library) {
+        shader.setOverrideVersion(text->version);
+        shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+        if (text->is_hlsl)
+            shader.setEnvTargetHlslFunctionality1(); // Keeps the semantics.
+        else
+            shader.setEnvInputVulkanRulesRelaxed(); // Takes loose uniforms and gl_VertexID.
+    }
     includer finder(text);
     if (!shader.parse(GetDefaultResources(), default_version, false, messages, finder))
         return ug_backend_result_copy(false, shader.getInfoLog());
 
     glslang::TProgram program;
     program.addShader(&shader);
-    if (!program.link(messages) || !program.mapIO())
+    if (!program.link(messages) || (text->assigns_locations && !program.mapIO()))
         return ug_backend_result_copy(false, program.getInfoLog());
     glslang::TIntermediate *tree = program.getIntermediate(stage);
     tree->setSourceFile(text->file.name);

@@ -24,9 +24,11 @@ typedef struct ug_shader_text {
     ug_named_text file;
     ug_shader_stage stage;
     bool is_hlsl;
-    bool is_library;      /* Functions are kept though nothing calls them. */
-    const char *entry;    /* Of HLSL. */
-    const char *preamble; /* Such as #define lines. */
+    bool is_library;        /* Functions are kept though nothing calls them. */
+    bool assigns_locations; /* To inputs and outputs that have none. */
+    int version;            /* Of GLSL, in place of the one that the text states; or 0. */
+    const char *entry;      /* Of HLSL. */
+    const char *preamble;   /* Such as #define lines. */
     /* Must return, rather than jump. `depth` is 1 for the file's own includes. */
     ug_named_text (*include)(void *context, const char *name, const char *includer, size_t depth);
     void *context;
@@ -35,6 +37,13 @@ typedef struct ug_shader_text {
 /* Unoptimised, with names and lines. The result's text is glslang's log. If it is ok, the caller
  * frees the words. */
 ug_backend_result ug_compile_text(const ug_shader_text *text, ug_spirv *spirv);
+
+/* Inlines every call, and removes dead code and what variables it can; names and lines stay. If the
+ * result is ok, the caller frees the words. */
+ug_backend_result ug_optimize_spirv(ug_spirv spirv, ug_spirv *optimized);
+
+/* Likewise, but it only removes dead code and variables, and all that stays keeps its id. */
+ug_backend_result ug_remove_dead_code(ug_spirv spirv, ug_spirv *rest);
 
 /* Starts glslang, once. It takes about a tenth of a second to read its first shader. */
 void ug_start_glslang(void);

@@ -3,7 +3,13 @@
 #include <spirv-tools/libspirv.h>
 
 ug_backend_result ug_validate_spirv(ug_spirv spirv) {
-    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_0);
+    /* The first Vulkan to take each version of SPIR-V. */
+    static const spv_target_env environments[] = {
+        SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_1,
+        SPV_ENV_VULKAN_1_2, SPV_ENV_VULKAN_1_2, SPV_ENV_VULKAN_1_3};
+    uint32_t minor = spirv.count > 1 ? spirv.words[1] >> 8 & 0xff : 0;
+    spv_context context = spvContextCreate(
+        environments[minor < sizeof environments / sizeof *environments ? minor : 0]);
     spv_validator_options options = spvValidatorOptionsCreate();
     /* Friendly names cost a further parse of every module, valid or not. */
     spvValidatorOptionsSetFriendlyNames(options, false);

@@ -10,6 +10,7 @@ find_package(ZLIB REQUIRED)
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
 
 find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
 # Its target has this other name where only shared libraries were built, as on conda-forge.
 set(spirv_tools SPIRV-Tools)
 if(TARGET SPIRV-Tools-static)

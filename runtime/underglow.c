@@ -28,14 +28,15 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
     {"TAGS", {STRING(tag, name), CHOICE(tag, type, UG_TAG_STRING), WIDE(tag, number),
         STRING(tag, string)}},
     {"BLCK", {STRING(block, name), STRING(block, identifier), WORDS(block, binding),
-        WORDS(block, size), WORDS(block, first_member_), WORDS(block, member_count)}},
+        WORDS(block, size), WORDS(block, first_member_), WORDS(block, member_count),
+        FLAG(block, is_storage)}},
     {"TEXR", {STRING(texture, name), STRING(texture, identifier), STRING(texture, file),
         CHOICE(texture, origin, UG_ORIGIN_BAKED), CHOICE(texture, kind, UG_TEXTURE_SHADOW),
         CHOICE(texture, space, UG_SPACE_NORMAL), CHOICE(texture, wrap, UG_WRAP_MIRROR),
         CHOICE(texture, filter, UG_FILTER_NEAREST), WORDS(texture, binding),
         WORDS(texture, default_color), CHOICE(texture, format, UG_FORMAT_RGBA16F),
         WORDS(texture, width), WORDS(texture, height), WORDS(texture, face_count),
-        WORDS(texture, mip_count), WORDS(texture, pixels_)}},
+        WORDS(texture, mip_count), WORDS(texture, pixels_), FLAG(texture, is_storage)}},
     {"ATTR", {STRING(attribute, name), STRING(attribute, identifier), STRING(attribute, semantic),
         CHOICE(attribute, type, UG_TYPE_MAT4), WORDS(attribute, location),
         FLAG(attribute, per_instance), FLAG(attribute, is_parameter)}},
@@ -45,14 +46,14 @@ const ug_table_layout ug_layout_[UG_TABLE_COUNT] = {
         FLAG(variant, state.depth_write), FLAG(variant, state.color_write),
         FLAG(variant, state.discards), WORDS(variant, cost), WORDS(variant, blocks),
         WORDS(variant, textures), WORDS(variant, attributes), WORDS(variant, first_term_),
-        WORDS(variant, term_count), WORDS(variant, code_)}},
+        WORDS(variant, term_count), WORDS(variant, code_), FLAG(variant, unbounded)}},
     {"STEP", {CHOICE(preshader_step, op, UG_STEP_SELECT), WORDS(preshader_step, destination),
         WORDS(preshader_step, a), WORDS(preshader_step, b), WORDS(preshader_step, c)}},
     {"MEMB", {STRING(member, name), STRING(member, identifier), CHOICE(member, type, UG_TYPE_MAT4),
         WORDS(member, offset), WORDS(member, count), WORDS(member, stride), FLAG(member, is_color),
         WORDS(member, min), WORDS(member, max)}},
     {"MATL", {STRING(material, name), STRING(material, class_name),
-        CHOICE(material, domain, UG_DOMAIN_POST), WIDE(material, contract),
+        CHOICE(material, domain, UG_DOMAIN_COMPUTE), WIDE(material, contract),
         WORDS(material, target_versions), WORDS(material, first_), WORDS(material, tier_count),
         WORDS(material, pass_count), WORDS(material, option_count), WORDS(material, tag_count),
         WORDS(material, block_count), WORDS(material, texture_count),
@@ -466,12 +467,14 @@ ug_result ug_material_variant_at(const ug_material *material, uint32_t index, ug
     variant->index = index;
     variant->tier = name_of(pack, UG_TIERS, first[UG_TIERS] + variant->tier_index);
     variant->pass = name_of(pack, UG_PASSES, first[UG_PASSES] + variant->pass_index);
+    ug_shader *last =
+        material->domain == UG_DOMAIN_COMPUTE ? &variant->compute : &variant->fragment;
     for (int stage = 0; target != UG_TARGET_NONE && stage < 2; stage++) {
         uint32_t id = variant->code_[((int)target - 1) * 2 + stage];
         ug_shader shader = {ug_blob_(pack, id), blob_size(pack, id),
                             target == UG_TARGET_MSL ? "main0" : "main", id};
         if (shader.size)
-            *(stage ? &variant->fragment : &variant->vertex) = shader;
+            *(stage ? last : &variant->vertex) = shader;
     }
     return UG_OK;
 }

@@ -77,7 +77,9 @@ typedef enum ug_target {
     UG_TARGET_COUNT
 } ug_target;
 
-typedef enum ug_domain { UG_DOMAIN_SURFACE, UG_DOMAIN_UI, UG_DOMAIN_POST } ug_domain;
+typedef enum ug_domain { /* clang-format off */
+    UG_DOMAIN_SURFACE, UG_DOMAIN_UI, UG_DOMAIN_POST, UG_DOMAIN_COMPUTE
+} ug_domain; /* clang-format on */
 
 typedef struct ug_pack {
     uint32_t format, material_count;
@@ -97,8 +99,7 @@ typedef struct ug_material {
     uint32_t tier_count, pass_count, option_count, tag_count, variant_count;
     uint32_t block_count, texture_count, attribute_count, parameter_count;
     uint32_t parameter_block; /* Its index among the blocks. Meaningless if parameter_size is 0. */
-    uint32_t
-        parameter_size; /* Bytes, a multiple of 16. A preshader's results follow the members. */
+    uint32_t parameter_size;  /* Bytes, a multiple of 16, with any preshader's results last. */
     const ug_pack *pack_;
     uint32_t first_[10], step_count_, defaults_, constant_count_;
 } ug_material;
@@ -185,8 +186,9 @@ typedef struct ug_variant {
     uint32_t options_read; /* Bit i: option i matters here. It serves either value of the rest. */
     ug_state state;
     ug_cost cost;
-    ug_shader vertex;
-    ug_shader fragment; /* Absent where neither the API nor an alpha test needs one. */
+    bool unbounded;            /* A loop has no known bound, so `cost` is a lower bound. */
+    ug_shader vertex, compute; /* A hand-written shader has only the stages that it was given. */
+    ug_shader fragment;        /* Absent where neither the API nor an alpha test needs one. */
     uint32_t blocks, textures, attributes; /* Bit i: it reads the material's i-th one. */
     uint32_t term_count, first_term_, code_[10];
 } ug_variant;
@@ -239,7 +241,8 @@ typedef struct ug_binding {
 typedef struct ug_block {
     const char *name, *identifier;
     ug_binding binding;
-    uint32_t size; /* A multiple of 16. */
+    uint32_t size;   /* A multiple of 16. */
+    bool is_storage; /* A storage buffer. `size` leaves out a final array of no fixed length. */
     uint32_t member_count, first_member_;
 } ug_block;
 
@@ -329,6 +332,7 @@ typedef struct ug_texture {
     ug_filter filter;
     ug_binding binding;
     float default_color[4]; /* Linear. What to bind when there is no texture. */
+    bool is_storage;        /* A storage image, with no sampler. */
     /* The image in the pack; all zero without one. */
     ug_format format;
     uint32_t width, height, face_count, mip_count, pixels_;

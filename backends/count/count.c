@@ -1,8 +1,7 @@
 /* Reads a module in order, turning each instruction into lanes of the graph. */
-#include "backends/count/module.h"
-
 #define SPV_ENABLE_UTILITY_CODE
-#include <spirv.h>
+#include "backends/count/flow.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,6 +109,67 @@ static void read_image(ug_count_module *module, instruction in, ug_lane_kind kin
     define_vector(module, in.id, result);
 }
 
+static void keep_value(ug_count_module *module, uint32_t id) {
+    for (uint32_t i = 0; id < module->bound && i < module->ids[id].size; i++)
+        ug_lanes_keep(&module->graph, ug_lanes_scalar(ug_count_lane(module, id, i)));
+}
+
+/* A value that the counter cannot see into. */
+static void define_opaque(ug_count_module *module, uint32_t id) {
+    ug_lane *lanes = ug_count_define(module, id);
+    for (uint32_t i = 0; lanes && i < module->ids[id].size; i++)
+        lanes[i] = ug_lane_source(&module->graph, (ug_lane_operation){UG_LANE_BUILT_IN, id, 0, 0},
+                                  0, i, 0);
+}
+
+/* Work that is done whether or not its result is used. Its operands start at `first`. */
+static void take_effect(ug_count_module *module, instruction in, uint32_t first, uint16_t slots) {
+    ug_lane_graph *graph = &module->graph;
+    for (uint32_t i = first; i < in.length && in.words[i] < module->bound; i++) {
+        keep_value(module, in.words[i]);
+        ug_lanes_keep(graph, ug_lanes_scalar(module->ids[in.words[i]].place.index));
+    }
+    ug_lane_operation effect = {UG_LANE_EFFECT, graph->count, slots, slots};
+    ug_lanes_keep(graph, ug_lanes_apply(graph, effect, UG_NO_LANES, UG_NO_LANES, UG_NO_LANES));
+    if (in.id)
+        define_opaque(module, in.id);
+}
+
+/* A loop's values stay in their registers; after a branch, each takes a move. */
+static void merge_values(ug_count_module *module, instruction in) {
+    bool carried = false;
+    for (uint32_t i = 4; i < in.length; i += 2)
+        carried |= !module->ids[in.words[i]].words || in.words[i] == module->block;
+    define_opaque(module, in.id);
+    if (!carried && module->ids[in.id].size <= 4)
+        define_vector(module, in.id,
+                      ug_lanes_apply(&module->graph,
+                                     (ug_lane_operation){UG_LANE_PLAIN, SpvOpPhi, 1, 1},
+                                     vector_of(module, in.id), UG_NO_LANES, UG_NO_LANES));
+}
+
+static void load(ug_count_module *module, instruction in) {
+    ug_count_place place = module->ids[in.words[3]].place;
+    if (!module->repeats || (place.base && !module->ids[place.base].first)) {
+        ug_count_load(module, in.id, in.words[3]);
+        return;
+    }
+    ug_lanes_keep(&module->graph, ug_lanes_scalar(place.index));
+    define_opaque(module, in.id);
+}
+
+/* Work in a block that may not run cannot serve a later one. */
+static void start_block(ug_count_module *module, uint32_t label) {
+    ug_lane_graph *graph = &module->graph;
+    if (module->branches && (module->condition || module->repeats))
+        for (uint32_t i = module->first_node; i < graph->count; i++)
+            if (!ug_lane_is_source(&graph->nodes[i]))
+                graph->nodes[i].offset = module->block;
+    module->first_node = graph->count;
+    module->block = module->ids[label].block = label;
+    module->condition = module->ids[label].condition;
+}
+
 static void compute(ug_count_module *module, instruction in) {
     bool extended = in.opcode == SpvOpExtInst;
     uint32_t first = extended ? 5 : 3;
@@ -120,26 +180,8 @@ static void compute(ug_count_module *module, instruction in) {
         define_as(module, in.id, ug_lower_core(&module->graph, in.opcode, operands));
     else if (strcmp((const char *)&module->ids[in.words[3]].words[2], "GLSL.std.450") == 0)
         define_as(module, in.id, ug_lower_glsl(&module->graph, in.words[4], operands));
-}
-
-/* A value from elsewhere, which needs all of the instruction's operands. */
-static void define_opaque(ug_count_module *module, instruction in) {
-    ug_lane_graph *graph = &module->graph;
-    for (uint32_t i = 3; i < in.length; i++)
-        ug_lanes_keep(graph, vector_of(module, in.words[i]));
-    ug_lane *lanes = ug_count_define(module, in.id);
-    for (uint32_t i = 0; lanes && i < module->ids[in.id].size; i++)
-        lanes[i] =
-            ug_lane_source(graph, (ug_lane_operation){UG_LANE_BUILT_IN, in.id, 0, 0}, 0, i, 0);
-}
-
-static void merge_values(ug_count_module *module, instruction in) {
-    ug_lanes merged = vector_of(module, in.words[3]);
-    for (uint32_t i = 5; i + 1 < in.length; i += 2)
-        merged =
-            ug_lower_select(&module->graph, ug_lanes_scalar(module->ids[in.words[i + 1]].condition),
-                            vector_of(module, in.words[i]), merged);
-    define_vector(module, in.id, merged);
+    else if (strncmp((const char *)&module->ids[in.words[3]].words[2], "NonSemantic", 11) != 0)
+        take_effect(module, in, first, 1);
 }
 
 static void read_value(ug_count_module *module, instruction in) {
@@ -148,7 +190,6 @@ static void read_value(ug_count_module *module, instruction in) {
     case SpvOpFunction:
     case SpvOpUndef: break;
     case SpvOpConstant:
-    case SpvOpSpecConstant:
         define_vector(module, in.id, ug_lanes_scalar(ug_lane_literal(graph, in.words[3])));
         break;
     case SpvOpConstantTrue:
@@ -160,7 +201,7 @@ static void read_value(ug_count_module *module, instruction in) {
     case SpvOpVariable: ug_count_declare_variable(module, in.words); break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: ug_count_access_chain(module, in.words, in.length); break;
-    case SpvOpLoad: ug_count_load(module, in.id, in.words[3]); break;
+    case SpvOpLoad: load(module, in); break;
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
     case SpvOpCompositeConstruct:
@@ -187,9 +228,18 @@ static void read_value(ug_count_module *module, instruction in) {
     case SpvOpImageQueryLod:
     case SpvOpImageQueryLevels: read_image(module, in, UG_LANE_PLAIN, UINT32_MAX); break;
     case SpvOpPhi: merge_values(module, in); break;
-    case SpvOpFunctionParameter:
-    case SpvOpFunctionCall: define_opaque(module, in); break;
-    default: compute(module, in);
+    case SpvOpSpecConstant:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
+    case SpvOpSpecConstantOp:
+    case SpvOpFunctionParameter: define_opaque(module, in.id); break;
+    case SpvOpImageTexelPointer:
+    case SpvOpFunctionCall: take_effect(module, in, 3, 0); break;
+    default:
+        if (in.opcode >= SpvOpAtomicLoad && in.opcode <= SpvOpAtomicXor)
+            take_effect(module, in, 3, 1);
+        else
+            compute(module, in);
     }
 }
 
@@ -210,8 +260,18 @@ static void read_statement(ug_count_module *module, instruction in) {
         module->ids[words[1]].located |= words[2] == SpvDecorationLocation;
         module->ids[words[1]].invariant |= words[2] == SpvDecorationInvariant;
         break;
-    case SpvOpStore: ug_count_store(module, words[1], words[2]); break;
-    case SpvOpLabel: module->condition = module->ids[words[1]].condition; break;
+    case SpvOpStore:
+        ug_count_store(module, words[1], words[2]);
+        if (module->repeats)
+            keep_value(module, words[2]);
+        break;
+    case SpvOpImageWrite:
+    case SpvOpAtomicStore:
+    case SpvOpCopyMemory:
+    case SpvOpControlBarrier:
+    case SpvOpMemoryBarrier: take_effect(module, in, 1, 1); break;
+    case SpvOpLabel: start_block(module, words[1]); break;
+    case SpvOpFunctionEnd: start_block(module, 0); break;
     case SpvOpSelectionMerge:
     case SpvOpLoopMerge:
     case SpvOpBranch: reach(module, words[1], module->condition); break;
@@ -228,7 +288,9 @@ static void read_statement(ug_count_module *module, instruction in) {
             reach(module, words[i] < module->bound ? words[i] : 0,
                   ug_count_lane(module, words[1], 0));
         break;
-    case SpvOpReturnValue: ug_lanes_keep(graph, vector_of(module, words[1])); break;
+    case SpvOpReturnValue: keep_value(module, words[1]); break;
+    case SpvOpTerminateInvocation:
+    case SpvOpDemoteToHelperInvocation:
     case SpvOpKill:
         ug_lanes_keep(graph,
                       ug_lanes_apply(graph, (ug_lane_operation){UG_LANE_EFFECT, SpvOpKill, 1, 4},
@@ -247,8 +309,10 @@ static void read_instruction(ug_count_module *module, const uint32_t *words) {
     SpvHasResultAndType(in.opcode, &has_result, &has_type);
     if (has_result)
         module->ids[words[has_type ? 2 : 1]].words = words;
-    in.id = module->graph.id = has_type ? words[2] : 0;
+    in.id = has_type ? words[2] : 0;
+    module->graph.id = has_type || !module->branches ? in.id : module->block;
     if (has_type) {
+        module->ids[in.id].block = module->block;
         module->ids[in.id].size = module->ids[words[1]].size;
         module->ids[in.id].width = module->ids[words[1]].width;
         read_value(module, in);
@@ -257,8 +321,50 @@ static void read_instruction(ug_count_module *module, const uint32_t *words) {
     }
 }
 
-bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id) {
+static void survey(ug_count_module *module, ug_spirv spirv) {
+    uint32_t merge = 0;
+    uint32_t returns = 0;
+    for (const uint32_t *at = spirv.words + HEADER_WORDS; at < spirv.words + spirv.count;
+         at += ug_count_length(at)) {
+        switch (ug_count_opcode(at)) {
+        case SpvOpSelectionMerge: merge = at[1]; break;
+        case SpvOpBranchConditional: module->branches |= at[2] != merge && at[3] != merge; break;
+        case SpvOpReturn: module->repeats |= returns++ > 0; break;
+        case SpvOpLoopMerge:
+        case SpvOpSwitch:
+        case SpvOpFunctionCall: module->repeats = true; break;
+        default: break;
+        }
+    }
+    module->branches |= module->repeats;
+}
+
+/* A phi may name values that come after it. */
+static void keep_merged_values(ug_count_module *module) {
+    for (uint32_t id = 1; id < module->bound; id++) {
+        const uint32_t *words = module->ids[id].words;
+        for (uint32_t i = 3; ug_count_opcode(words) == SpvOpPhi && i < ug_count_length(words);
+             i += 2)
+            keep_value(module, words[i]);
+    }
+}
+
+static bool tally_branches(ug_count_module *module, ug_spirv spirv, const ug_loop_bounds *bounds,
+                           ug_counts *counts, uint32_t *slots_by_id) {
+    uint32_t *slots = slots_by_id ? slots_by_id : calloc(module->bound, sizeof *slots);
+    module->graph.work = calloc(module->bound, sizeof *module->graph.work);
+    bool ok = slots && module->graph.work && ug_lane_graph_tally(&module->graph, counts, slots) &&
+              ug_count_flow(module, spirv, bounds, counts, slots);
+    free(module->graph.work);
+    if (!slots_by_id)
+        free(slots);
+    return ok;
+}
+
+bool ug_count_bounded(ug_spirv spirv, const ug_loop_bounds *bounds, ug_counts *counts,
+                      uint32_t *slots_by_id) {
     ug_count_module module = {.bound = spirv.words[BOUND_WORD]};
+    survey(&module, spirv);
     module.ids = calloc(module.bound, sizeof *module.ids);
     bool ok = module.ids && ug_lane_graph_start(&module.graph);
     for (size_t at = HEADER_WORDS; ok && at < spirv.count;
@@ -266,13 +372,22 @@ bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id) {
         read_instruction(&module, &spirv.words[at]);
         ok = !module.graph.failed;
     }
-    if (ok)
+    if (ok) {
+        module.graph.id = 0;
+        keep_merged_values(&module);
         ug_count_export(&module);
+    }
     if (slots_by_id)
         memset(slots_by_id, 0, module.bound * sizeof *slots_by_id);
-    ok = ok && !module.graph.failed && ug_lane_graph_tally(&module.graph, counts, slots_by_id);
+    ok = ok && !module.graph.failed &&
+         (module.branches ? tally_branches(&module, spirv, bounds, counts, slots_by_id)
+                          : ug_lane_graph_tally(&module.graph, counts, slots_by_id));
     ug_lane_graph_free(&module.graph);
     free(module.pool);
     free(module.ids);
     return ok;
+}
+
+bool ug_count(ug_spirv spirv, ug_counts *counts, uint32_t *slots_by_id) {
+    return ug_count_bounded(spirv, NULL, counts, slots_by_id);
 }

@@ -46,7 +46,7 @@ typedef struct ug_lane_operation {
 typedef struct ug_lane_node {
     ug_lane_operation operation;
     ug_lane arguments[3];
-    uint32_t offset; /* Of a source, within its variable. */
+    uint32_t offset; /* Of a source, within its variable. Of a result, any block that owns it. */
     uint32_t home;   /* Lanes with the same home can be read as one operand. */
     uint32_t group;  /* The index of the group's first node. */
     uint32_t id;     /* The SPIR-V result that first needed it. */
@@ -54,12 +54,17 @@ typedef struct ug_lane_node {
     bool precise; /* An invariant output: FXC fuses nothing that it depends on. */
 } ug_lane_node;
 
+typedef struct ug_lane_work {
+    uint32_t scalar_ops, samples;
+} ug_lane_work;
+
 /* Starts zeroed. Arguments precede their users. Once `failed`, calls yield no value. */
 typedef struct ug_lane_graph {
     ug_lane_node *nodes;
     uint32_t *table; /* Node indices by hash; twice the capacity. */
     uint32_t count, capacity;
-    uint32_t id; /* Given to new nodes. */
+    uint32_t id;        /* Given to new nodes. */
+    ug_lane_work *work; /* If it is set, the tally adds each result to the entry for its id. */
     bool failed;
 } ug_lane_graph;
 

@@ -22,6 +22,7 @@ typedef struct ug_count_id {
     ug_count_place place;  /* Of a pointer. */
     ug_lane condition;     /* Of a block: zero if it always runs. */
     bool reached;          /* Of a block: `condition` is set. */
+    uint32_t block;        /* The label that it comes under, if any. */
     bool located, invariant;
 } ug_count_id;
 
@@ -32,6 +33,9 @@ typedef struct ug_count_module {
     ug_lane *pool;
     uint32_t pool_count, pool_capacity;
     ug_lane condition; /* Of the current block. */
+    uint32_t block, first_node;
+    bool branches; /* Some block may run other than once. */
+    bool repeats;  /* What a variable holds does not follow from the order of the stores. */
 } ug_count_module;
 
 void ug_count_declare_type(ug_count_module *module, const uint32_t *words);

@@ -91,6 +91,7 @@ static uint64_t register_of(const ug_lane_graph *graph, const usage *usages, ug_
 static uint64_t shape_of(const ug_lane_graph *graph, const usage *usages,
                          const ug_lane_node *node) {
     uint64_t shape = mix(mix(1, node->operation.kind), node->operation.detail);
+    shape += node->offset;
     for (size_t i = 0; i < 3; i++) {
         ug_lane lane = node->arguments[i];
         if (can_fuse(graph, usages, lane)) {
@@ -157,6 +158,10 @@ bool ug_lane_graph_tally(const ug_lane_graph *graph, ug_counts *counts, uint32_t
             continue;
         counts->scalar_ops += node->operation.scalar_ops;
         counts->samples += node->operation.kind == UG_LANE_SAMPLE;
+        if (graph->work && !ug_lane_is_source(node)) {
+            graph->work[node->id].scalar_ops += node->operation.scalar_ops;
+            graph->work[node->id].samples += node->operation.kind == UG_LANE_SAMPLE;
+        }
         counts->textures += node->operation.kind == UG_LANE_TEXTURE;
         counts->inputs += node->operation.kind == UG_LANE_VARYING;
         if (node->operation.kind == UG_LANE_UNIFORM && !usages[node->home].loaded) {

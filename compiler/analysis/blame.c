@@ -184,6 +184,17 @@ static void blame_tier(const blame *b, uint32_t tier) {
 }
 
 void ug_blame_budget(const ug_unit *unit, const ug_compiled *material, ug_findings *findings) {
+    unit = unit && !material->source->written.count ? unit : NULL;
+    for (uint32_t tier = 0; tier < material->tiers.count; tier++) {
+        const ug_compiled_variant *variant = ug_unbounded_variant(material, tier);
+        const char *name = material->tiers.items[tier].name;
+        if (variant && ug_limits_tier(material, tier))
+            ug_add_finding(
+                findings, (ug_finding){"budget", UG_ERROR, true, material->name, .tier = name},
+                variant->unbounded_where.source ? variant->unbounded_where : material->where,
+                "material '%s' cannot meet its budget on tier '%s': a loop has no known bound",
+                material->name, name);
+    }
     blame b = {unit, material, .findings = findings};
     for (uint32_t tier = 0; unit && tier < material->tiers.count; tier++)
         if (is_broken(material, tier))

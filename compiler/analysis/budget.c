@@ -15,6 +15,20 @@ const ug_compiled_variant *ug_costliest_variant(const ug_compiled *material, uin
     return costliest;
 }
 
+const ug_compiled_variant *ug_unbounded_variant(const ug_compiled *material, uint32_t tier) {
+    for (uint32_t i = 0; i < material->variants.count; i++)
+        if (material->variants.items[i].tier == tier && material->variants.items[i].unbounded)
+            return &material->variants.items[i];
+    return NULL;
+}
+
+bool ug_limits_tier(const ug_compiled *material, uint32_t tier) {
+    for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
+        if (ug_cost_get(&material->tiers.items[tier].budget, metric) != UG_UNLIMITED)
+            return true;
+    return false;
+}
+
 bool ug_is_over(const ug_compiled *material, uint32_t tier, int metric) {
     const ug_compiled_variant *variant = ug_costliest_variant(material, tier, metric);
     return variant && ug_cost_get(&variant->cost, metric) >
@@ -49,8 +63,7 @@ bool ug_check_budget(const ug_compiled *material, ug_severity severity,
 
 bool ug_has_budget(const ug_compiled *material) {
     for (uint32_t i = 0; i < material->tiers.count; i++)
-        for (int metric = 0; metric < UG_METRIC_COUNT; metric++)
-            if (ug_cost_get(&material->tiers.items[i].budget, metric) != UG_UNLIMITED)
-                return true;
+        if (ug_limits_tier(material, i))
+            return true;
     return material->gpu_limits.count > 0;
 }

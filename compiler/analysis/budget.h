@@ -8,6 +8,12 @@
 const ug_compiled_variant *ug_costliest_variant(const ug_compiled *material, uint32_t tier,
                                                 int metric);
 
+/* The first of the tier's variants whose cost is only a lower bound, or null. */
+const ug_compiled_variant *ug_unbounded_variant(const ug_compiled *material, uint32_t tier);
+
+/* Whether the tier limits any metric. */
+bool ug_limits_tier(const ug_compiled *material, uint32_t tier);
+
 bool ug_is_over(const ug_compiled *material, uint32_t tier, int metric);
 
 /* A message about a metric that is over. */

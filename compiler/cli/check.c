@@ -173,7 +173,7 @@ const ug_command ug_check_command = {
     .summary = "fail if a tier is over its budget",
     .description = "Compares each tier with its budget, and with a baseline or stored previews.\n"
                    "Exits with 3 if one fails. A PATH is a .lua file, a pack or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
              UG_FLAG(TOLERANCE) | UG_FLAG(IMAGES) | UG_FLAG(UPDATE) | UG_FLAG(CHECK_FORMAT),
     .least_paths = 1,
     .most_paths = UINT32_MAX,

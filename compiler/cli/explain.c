@@ -31,8 +31,10 @@ static void print_code(const ug_compiled *material, const ug_compiled_variant *v
         if (!code.size)
             continue;
         start_paragraph(out);
-        ug_buffer_print(out, "// %s/%s\n", ug_printable(arena, material->name),
-                        ug_printable(arena, ug_shader_file_name(arena, stem, target, stage)));
+        ug_buffer_print(
+            out, "// %s/%s\n", ug_printable(arena, material->name),
+            ug_printable(arena, ug_shader_file_name(arena, stem, target,
+                                                    ug_stage_extension(material, stage))));
         ug_buffer_append(out, code.data, code.size);
     }
 }
@@ -145,8 +147,8 @@ const ug_command ug_explain_command = {
     .description = "Prints what each term, option and line costs on each tier, and what cheaper\n"
                    "forms would save. With --code it prints the shaders instead, of the highest\n"
                    "tier unless --tier names others.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) | UG_FLAG(OPTION) |
-             UG_FLAG(IR) | UG_FLAG(CODE),
+    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) |
+             UG_FLAG(OPTION) | UG_FLAG(IR) | UG_FLAG(CODE),
     .least_paths = 1,
     .most_paths = 1,
     .run = run,

@@ -152,6 +152,10 @@ static void fit_material(const fit_run *s, ug_batch_file *file, const ug_compile
     fitted *out = file->product;
     ug_diagnostics *diagnostics = &file->result.diagnostics;
     const ug_source_material *material = ug_find_material(unit, compiled->name, diagnostics);
+    if (material->written.count) { /* It has no forms to choose from. */
+        ug_check_budget(compiled, UG_WARNING, diagnostics);
+        return;
+    }
     UG_PUSH(arena, &out->entries,
             (ug_lock_entry){material->name, .terms = ug_list_terms(arena, material)});
     if (!s->has_most_loss && !ug_has_budget(compiled))

@@ -10,6 +10,7 @@ static const char *const packings[] = {"maer", "gltf", NULL};
 static const char *const spaces[] = {"srgb", "linear", NULL};
 static const char *const models[] = {"rgb", "oklab", NULL};
 static const char *const depths[] = {"8", "16", NULL};
+static const char *const stages[] = {"vert", "frag", "comp", NULL};
 static const char *const levels[] = {"0", "1", NULL};
 
 const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
@@ -85,6 +86,16 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                              "the colour that a target replaces", NULL},
     [UG_FLAG_MODEL] = {"--model", 0, UG_VALUE, "MODEL", "where to subtract (default: rgb)", models},
     [UG_FLAG_BITS] = {"--bits", 0, UG_VALUE, "BITS", "for each channel of a PNG", depths},
+    [UG_FLAG_STAGE] = {"--stage", 0, UG_VALUE, "STAGE", "a shader file's stage", stages},
+    [UG_FLAG_ENTRY] = {"--entry", 0, UG_VALUE, "NAME", "a shader file's entry point", NULL},
+    [UG_FLAG_DEFINE] = {"--define", 'D', UG_REPEATED, "NAME[=VALUE]", "a macro for shader files",
+                        NULL},
+    [UG_FLAG_INCLUDE] = {"--include", 'I', UG_REPEATED, "FOLDER",
+                         "where shader files find includes", NULL},
+    [UG_FLAG_BUDGET] = {"--budget", 0, UG_LIST, "LIMIT,...",
+                        "for shader files: N, METRIC=N or TIER=N", NULL},
+    [UG_FLAG_MAX_ITERATIONS] = {"--max-iterations", 0, UG_NUMBER, "N",
+                                "bounds loops that have no other bound", NULL},
     [UG_FLAG_PROJECT] = {"--project", 0, UG_VALUE, "FILE",
                          "the project file (default: the nearest underglow.lua)", NULL},
     [UG_FLAG_DEFINITIONS] = {"--definitions", 0, UG_SWITCH, NULL,

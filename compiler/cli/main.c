@@ -6,6 +6,7 @@
 #include "compiler/cli/gpus.h"
 #include "compiler/cli/manual.h"
 #include "compiler/cli/progress.h"
+#include "compiler/driver/inputs.h"
 #include "compiler/report/table.h"
 
 static const ug_command *const commands[] = {
@@ -124,9 +125,22 @@ static ug_status run_command(program *state, const ug_command *command) {
         return ug_wrong_call(arena, command, problem);
     if (arguments.flags[UG_FLAG_HELP].given)
         return print_help(arena, state->words);
+    bool has_shader = false;
+    for (uint32_t i = 0; i < arguments.paths.count; i++)
+        has_shader |= ug_is_shader_path(arguments.paths.items[i]);
+    for (int flag = UG_FLAG_STAGE; !has_shader && flag <= UG_FLAG_BUDGET; flag++)
+        if (arguments.flags[flag].given)
+            return ug_wrong_call(
+                arena, command,
+                ug_format_string(arena, "%s is for GLSL, HLSL and SPIR-V files, and none is named",
+                                 ug_flags[flag].name));
     state->options = (ug_compile_options){
         .unoptimized = arguments.flags[UG_FLAG_OPTIMIZE].chosen == 1,
         .preshader = arguments.flags[UG_FLAG_PRESHADER].given,
+        .lone = {arguments.flags[UG_FLAG_STAGE].text, arguments.flags[UG_FLAG_ENTRY].text,
+                 arguments.flags[UG_FLAG_DEFINE].list, arguments.flags[UG_FLAG_INCLUDE].list,
+                 arguments.flags[UG_FLAG_BUDGET].list,
+                 arguments.flags[UG_FLAG_MAX_ITERATIONS].number},
         .project = arguments.flags[UG_FLAG_PROJECT].text,
         .tiers = arguments.flags[UG_FLAG_TIER].list,
         .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),

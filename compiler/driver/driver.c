@@ -1,8 +1,9 @@
 /* The whole pipeline: Lua, layout, variants, code, textures. */
 #include "compiler/driver/driver.h"
 
+#include "compiler/driver/inputs.h"
 #include "compiler/driver/lock.h"
-#include "compiler/driver/stages.h"
+#include "compiler/driver/written.h"
 #include "compiler/ir/print.h"
 #include "compiler/lua/load.h"
 #include "compiler/support/names.h"
@@ -66,11 +67,16 @@ static void find_tier_costs(const ug_compiled *compiled) {
 }
 
 void ug_compile_material(ug_material_build *build) {
-    build->layout = ug_lay_out(&build->arena, build->unit, build->material, &build->diagnostics);
+    uint32_t written = build->material->written.count;
+    ug_written_stage *stages =
+        written ? UG_NEW(&build->arena, ug_written_stage, (size_t)written * UG_STAGE_COUNT) : NULL;
+    build->layout =
+        stages ? ug_lay_out_written(build, stages)
+               : ug_lay_out(&build->arena, build->unit, build->material, &build->diagnostics);
     if (!build->layout)
         return;
     describe_material(build);
-    if (!ug_compile_variants(build))
+    if (!(stages ? ug_compile_written(build, stages) : ug_compile_variants(build)))
         return;
     find_tier_costs(&build->compiled);
     if (build->targets && ug_translate_variants(build))
@@ -108,7 +114,8 @@ static void collect(ug_compile_result *result, const ug_material_build *build) {
 ug_unit *ug_load_unit(ug_arena *arena, const char *path, ug_bytes text,
                       const ug_compile_options *options, ug_strings *dependencies,
                       ug_diagnostics *diagnostics) {
-    const ug_load_desc desc = {path, text, options->project, options->views};
+    const ug_load_desc desc = {path, text, options->project, options->views,
+                               ug_is_shader_path(path) ? &options->lone : NULL};
     ug_unit *unit = UG_NEW(arena, ug_unit, 1);
     if (!ug_load(arena, &desc, unit, dependencies, diagnostics))
         return NULL;

@@ -2,7 +2,7 @@
 #ifndef UG_DRIVER_H
 #define UG_DRIVER_H
 
-#include "compiler/ir/unit.h"
+#include "compiler/lua/load.h"
 #include "compiler/pack/compiled.h"
 #include "compiler/support/jobs.h"
 
@@ -36,6 +36,7 @@ typedef struct ug_compile_options {
     bool unlocked;       /* Ignores the lock file. */
     bool print_ir;       /* Fills ug_compile_result.ir. */
     bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
+    ug_lone_shader lone;
     ug_jobs *jobs;
     ug_cache *cache;
     const ug_gpus *gpus;   /* A batch has their drivers count each variant. */

@@ -24,6 +24,14 @@ bool ug_is_pack_path(const char *path) {
     return ug_path_has_extension(path, ".ugpack");
 }
 
+bool ug_is_shader_path(const char *path) {
+    static const char *const extensions[] = {".vert", ".frag", ".comp", ".glsl", ".hlsl", ".spv"};
+    for (size_t i = 0; i < UG_COUNT(extensions); i++)
+        if (ug_path_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
 const char *ug_fold_case(ug_arena *arena, const char *name) {
     char *folded = ug_copy_string(arena, name);
     for (char *at = folded; *at; at++)
@@ -84,7 +92,9 @@ static const char *why_empty(const char *path) {
         return "no materials found: the folder has no .lua or .ugpack files, apart from modules "
                "and the project file";
     /* A shell pattern such as *.lua brings the project file along. */
-    return ug_path_has_extension(path, ".lua") ? NULL : "expected a .lua file or a .ugpack file";
+    return ug_path_has_extension(path, ".lua") ? NULL
+                                               : "expected a .lua file or a .ugpack file, or a "
+                                                 ".vert, .frag, .comp, .glsl, .hlsl or .spv file";
 }
 
 ug_inputs ug_find_inputs(ug_arena *arena, const ug_strings *paths) {
@@ -104,6 +114,8 @@ ug_inputs ug_find_inputs(ug_arena *arena, const ug_strings *paths) {
         add_tree(&found, path);
         for (uint32_t j = 0; j < found.folders.keys.count; j++)
             UG_PUSH(arena, &inputs.folders, found.folders.keys.items[j].data);
+        if (ug_is_shader_path(path) && ug_file_kind_of(path) != UG_FOLDER)
+            UG_PUSH(arena, &found.sources, (candidate){.path = path});
         const candidates *chosen = found.sources.count ? &found.sources : &found.packs;
         const char *problem = chosen->count ? NULL : why_empty(path);
         if (problem)

@@ -17,6 +17,9 @@ ug_inputs ug_find_inputs(ug_arena *arena, const ug_strings *paths);
 
 bool ug_is_pack_path(const char *path);
 
+/* GLSL, HLSL or SPIR-V, which is an input only when it is named directly. */
+bool ug_is_shader_path(const char *path);
+
 /* With ASCII letters in lower case: names that fold alike are one file on Windows and macOS. */
 const char *ug_fold_case(ug_arena *arena, const char *name);
 

@@ -7,7 +7,7 @@
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
 
-static const char *const stage_extensions[UG_STAGE_COUNT] = {"vert", "frag"};
+static const char *const stage_extensions[] = {"vert", "frag", "comp"};
 static const char *const target_extensions[UG_TARGET_COUNT] = {
     [UG_TARGET_SPIRV] = "spv", [UG_TARGET_GLSL] = "glsl", [UG_TARGET_ESSL] = "essl",
     [UG_TARGET_HLSL] = "hlsl", [UG_TARGET_MSL] = "metal",
@@ -51,9 +51,8 @@ bool ug_save_pack(ug_arena *arena, const char *path, const ug_compiled *material
 }
 
 const char *ug_shader_file_name(ug_arena *arena, const char *stem, ug_target target,
-                                ug_stage stage) {
-    return ug_format_string(arena, "%s.%s.%s", stem, stage_extensions[stage],
-                            target_extensions[target]);
+                                const char *stage) {
+    return ug_format_string(arena, "%s.%s.%s", stem, stage, target_extensions[target]);
 }
 
 /* Whether the name has the shape TIER.PASS[.OPTION...].STAGE.TARGET. */
@@ -63,8 +62,8 @@ static bool is_shader_file_name(ug_arena *arena, const char *name) {
         return false;
     size_t length = strlen(after_tier);
     for (ug_target target = UG_TARGET_NONE + 1; target < UG_TARGET_COUNT; target++) {
-        for (ug_stage stage = 0; stage < UG_STAGE_COUNT; stage++) {
-            const char *ending = ug_shader_file_name(arena, "", target, stage);
+        for (size_t stage = 0; stage < UG_COUNT(stage_extensions); stage++) {
+            const char *ending = ug_shader_file_name(arena, "", target, stage_extensions[stage]);
             if (length > strlen(ending) &&
                 strcmp(after_tier + length - strlen(ending), ending) == 0)
                 return true;
@@ -113,7 +112,9 @@ bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *mater
         for (ug_target target = UG_TARGET_NONE + 1; target < UG_TARGET_COUNT; target++)
             for (ug_stage stage = 0; stage < UG_STAGE_COUNT; stage++)
                 if (variant->code[target][stage].size)
-                    add_loose(&files, ug_shader_file_name(arena, stem, target, stage),
+                    add_loose(&files,
+                              ug_shader_file_name(arena, stem, target,
+                                                  ug_stage_extension(material, stage)),
                               variant->code[target][stage]);
     }
     const char *reflection = ug_reflection_json(arena, material);

@@ -20,6 +20,6 @@ bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *mater
 
 /* STEM.vert.glsl and the like. */
 const char *ug_shader_file_name(ug_arena *arena, const char *stem, ug_target target,
-                                ug_stage stage);
+                                const char *stage);
 
 #endif

@@ -29,6 +29,10 @@ const ug_source_material *ug_find_material(const ug_unit *unit, const char *name
 
 bool ug_open_subject(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
                      ug_subject *subject, ug_diagnostics *diagnostics) {
+    if (material->written.count)
+        return ug_report(diagnostics, UG_ERROR, material->where,
+                         "'%s' is a hand-written shader, which only a GPU can draw",
+                         material->name);
     *subject =
         (ug_subject){unit, material, .layout = ug_lay_out(arena, unit, material, diagnostics)};
     return subject->layout != NULL;

@@ -21,7 +21,7 @@ typedef struct ug_material_build {
 
 /* Without it, the fragment stage is empty, costs nothing and exists only for OpenGL. */
 static inline bool ug_needs_fragment(const ug_compiled_variant *variant) {
-    return variant->state.color_write || variant->state.discards;
+    return variant->state.color_write || variant->state.discards || variant->cost.instructions;
 }
 
 /* All of the steps below. It has succeeded if `build->diagnostics` has no error. */

@@ -55,6 +55,12 @@ static ug_bytes make_key(const translator *t, const task *work, uint32_t texture
         if (textures >> i & 1)
             ug_buffer_append(&key, &t->build->layout->textures.items[i].texture.binding,
                              sizeof(ug_binding));
+    if (t->build->material->written.count) { /* It has blocks and attributes of its own. */
+        ug_buffer_append(&key, t->bindings.slots, t->bindings.slot_count * sizeof(ug_slot));
+        for (size_t i = 0; i < t->bindings.semantic_count; i++)
+            ug_buffer_print(&key, "%u %s,", t->bindings.semantics[i].location,
+                            t->bindings.semantics[i].name);
+    }
     return (ug_bytes){key.data, key.size};
 }
 
@@ -72,6 +78,8 @@ static task *task_of(const translator *t, ug_bytes module, ug_target target) {
 static void plan(translator *t, const ug_compiled_variant *variant, ug_stage stage) {
     ug_material_build *build = t->build;
     ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
+    if (!module.size)
+        return;
     task *tasks = task_of(t, module, UG_TARGET_NONE);
     for (ug_target target = UG_TARGET_MSL; target >= UG_TARGET_SPIRV;
          target--) { /* Slowest first. */
@@ -81,7 +89,7 @@ static void plan(translator *t, const ug_compiled_variant *variant, ug_stage sta
             continue;
         *work = (task){.target = target, .translation = t->bindings};
         work->translation.spirv = (ug_spirv){module.data, module.size / 4};
-        work->translation.version = build->unit->target_versions[target];
+        work->translation.version = build->compiled.target_versions[target];
         work->key = make_key(t, work, variant->textures);
         work->code = ug_cache_find(build->options->cache, &build->arena, work->key);
         if (!work->code.data)
@@ -106,6 +114,10 @@ static void run_task(void *context, uint32_t index) {
 }
 
 static bool report_failure(ug_material_build *build, ug_target target, const char *reason) {
+    if (build->material->written.count)
+        return ug_report(&build->diagnostics, UG_ERROR, build->material->where,
+                         "'%s' cannot be translated to %s: %s", build->material->name,
+                         ug_target_names[target], reason);
     return ug_report(&build->diagnostics, UG_ERROR, build->material->where,
                      "internal error: the %s code of '%s' was refused: %s", ug_target_names[target],
                      build->material->name, reason);
@@ -123,6 +135,8 @@ static void collect_results(void *context) {
 
 static void give_code(const translator *t, ug_compiled_variant *variant, ug_stage stage) {
     ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
+    if (!module.size)
+        return;
     const task *tasks = task_of(t, module, UG_TARGET_NONE);
     for (ug_target target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
         bool wanted = t->build->targets >> target & 1 && has_stage(variant, target, stage);
@@ -182,7 +196,8 @@ bool ug_translate_variants(ug_material_build *build) {
     uint32_t count = build->compiled.variants.count * UG_STAGE_COUNT;
     for (uint32_t i = 0; i < count; i++) {
         ug_bytes module = variants[i / 2].code[UG_TARGET_SPIRV][i % 2];
-        ug_set_add(&t.modules, module.data, module.size);
+        if (module.size)
+            ug_set_add(&t.modules, module.data, module.size);
     }
     t.tasks = UG_NEW(&build->arena, task, (size_t)t.modules.keys.count * UG_TARGET_COUNT);
     for (uint32_t i = 0; i < count; i++)

@@ -3,9 +3,9 @@
 #define UG_MACHINE_H
 
 #include <setjmp.h>
-#include <spirv/unified1/spirv.h>
 
 #include "compiler/foreign/import.h"
+#include "compiler/foreign/module.h"
 #include "compiler/ir/build.h"
 
 typedef struct ug_library_id {
@@ -31,14 +31,6 @@ typedef struct ug_machine {
     ug_location where;
     jmp_buf refusal;
 } ug_machine;
-
-static inline SpvOp ug_opcode(const uint32_t *words) {
-    return (SpvOp)(words[0] & SpvOpCodeMask);
-}
-
-static inline uint32_t ug_word_count(const uint32_t *words) {
-    return words[0] >> SpvWordCountShift;
-}
 
 /* ---- objects.c ------------------------------------------------------------------------------ */
 

@@ -101,6 +101,21 @@ typedef struct ug_shading {
     ug_probes views; /* On request: "surface.normal", "term.fresnel" and so on. */
 } ug_shading;
 
+/* One stage of a hand-written shader, as optimised SPIR-V. */
+typedef struct ug_written_module {
+    const ug_source *file;
+    UG_ARRAY(const ug_source *) files; /* Its lines name these by number. A binary has none. */
+    ug_bytes spirv;
+    uint32_t stage; /* Vertex, fragment or compute, from 0. */
+    bool is_hlsl, reads_tier;
+} ug_written_module;
+
+typedef struct ug_written_variant {
+    uint32_t tier, options, options_read;
+    ug_state state;
+    const ug_written_module *modules[2]; /* Vertex, then fragment or compute. One may be null. */
+} ug_written_variant;
+
 typedef struct ug_default {
     const char *name;
     const double *value;
@@ -121,6 +136,7 @@ typedef struct ug_source_material {
     UG_ARRAY(uint32_t) parameters, textures; /* Declared for it, whether or not it reads them. */
     ug_strings options, passes;
     UG_ARRAY(ug_shading) shadings;
+    UG_ARRAY(ug_written_variant) written; /* By tier and options. `shader { }` has no shadings. */
 } ug_source_material;
 
 typedef struct ug_unit {

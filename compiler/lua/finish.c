@@ -20,10 +20,20 @@ static int compare_shadings(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static int compare_written(const void *left, const void *right) {
+    const ug_written_variant *a = left;
+    const ug_written_variant *b = right;
+    if (a->tier != b->tier)
+        return a->tier < b->tier ? -1 : 1;
+    return (a->options > b->options) - (a->options < b->options);
+}
+
 static void sort_options(const ug_loader *loader, ug_source_material *material) {
     uint32_t read = 0;
     for (uint32_t i = 0; i < material->shadings.count; i++)
         read |= material->shadings.items[i].options_read;
+    for (uint32_t i = 0; i < material->written.count; i++)
+        read |= material->written.items[i].options_read;
     if (!read)
         return;
     for (uint32_t i = 0; i < loader->options.count; i++)
@@ -35,7 +45,17 @@ static void sort_options(const ug_loader *loader, ug_source_material *material) 
         shading->options = move_bits(loader, material, shading->options);
         shading->options_read = move_bits(loader, material, shading->options_read);
     }
-    qsort(material->shadings.items, material->shadings.count, sizeof(ug_shading), compare_shadings);
+    for (uint32_t i = 0; i < material->written.count; i++) {
+        ug_written_variant *variant = &material->written.items[i];
+        variant->options = move_bits(loader, material, variant->options);
+        variant->options_read = move_bits(loader, material, variant->options_read);
+    }
+    if (material->written.count)
+        qsort(material->written.items, material->written.count, sizeof(ug_written_variant),
+              compare_written);
+    else
+        qsort(material->shadings.items, material->shadings.count, sizeof(ug_shading),
+              compare_shadings);
 }
 
 static void mark_read(const ug_graph *graph, bool *parameters, bool *textures) {

@@ -3,23 +3,11 @@
 
 #include "compiler/foreign/import.h"
 #include "compiler/lua/run.h"
-#include "compiler/support/files.h"
 #include "compiler/support/names.h"
 
 enum { STEPS_TO_COMPILE = 500000, STEPS_PER_WORK = 10 };
 
 /* ---- Compiling ------------------------------------------------------------------------------ */
-
-/* Beside the file that includes it, else wherever a module may be. */
-static const char *find_include(void *context, const char *name, const ug_source *includer,
-                                const ug_source **found) {
-    ug_run *run = context;
-    uint32_t index = 0;
-    const char *problem =
-        ug_find_source(run, ug_path_folder(&run->arena, includer->path), name, &index);
-    *found = run->loader->sources.items[index];
-    return problem;
-}
 
 /* Where a string's first line is: Lua knows only the line of the call that it is passed to. */
 static ug_location find_string(ug_arena *arena, ug_location call, const char *text) {
@@ -47,7 +35,7 @@ static const ug_library *compile(lua_State *L, ug_location start, const char *te
                    .stage = UG_FRAGMENT_SHADER,
                    .is_library = true},
         .start = start,
-        .include = find_include,
+        .include = ug_find_include,
         .context = run};
     ug_library *library = UG_NEW(loader->arena, ug_library, 1);
     ug_diagnostics messages = {.arena = &run->arena};
@@ -70,7 +58,7 @@ static int compile_glsl(lua_State *L) {
         start = find_string(&run->arena, start, text);
     } else {
         const char *problem =
-            find_include(run, luaL_checkstring(L, 2), start.source, &start.source);
+            ug_find_include(run, luaL_checkstring(L, 2), start.source, &start.source);
         if (problem)
             return luaL_error(L, "cannot read '%s': %s", lua_tostring(L, 2), problem);
         start.line = 1;

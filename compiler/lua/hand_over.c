@@ -108,6 +108,13 @@ static void extract(lua_State *L, ug_shading *shading) {
     name_terms(run, shading);
 }
 
+static ug_state read_state(lua_State *L) {
+    return (ug_state){.blend = (ug_blend)ug_field_name(L, "blend", ug_blend_names),
+                      .cull = (ug_cull)ug_field_name(L, "cull", ug_cull_names),
+                      .depth_test = ug_field_flag(L, "depth_test"),
+                      .depth_write = ug_field_flag(L, "depth_write")};
+}
+
 /* { name, position, discard, colors, blend, cull, depth_test, depth_write } */
 static ug_pass read_pass(lua_State *L, ug_source_material *material) {
     ug_arena *arena = ug_run_of(L)->loader->arena;
@@ -115,10 +122,7 @@ static ug_pass read_pass(lua_State *L, ug_source_material *material) {
         UG_PUSH(arena, &material->passes, ug_field_text(L, "name"));
     ug_pass pass = {.index =
                         (uint32_t)ug_strings_find(&material->passes, ug_field_string(L, "name")),
-                    .state = {.blend = (ug_blend)ug_field_name(L, "blend", ug_blend_names),
-                              .cull = (ug_cull)ug_field_name(L, "cull", ug_cull_names),
-                              .depth_test = ug_field_flag(L, "depth_test"),
-                              .depth_write = ug_field_flag(L, "depth_write")}};
+                    .state = read_state(L)};
     pass.outputs[UG_OUTPUT_POSITION] = ug_field_value(L, "position");
     pass.outputs[UG_OUTPUT_DISCARD] = ug_field_value(L, "discard");
     for (int i = 0; ug_field_item(L, "colors", i); i++) {
@@ -138,6 +142,34 @@ static ug_probes read_probes(lua_State *L, const char *key) {
     return probes;
 }
 
+static void read_usage(lua_State *L, uint32_t *options, uint32_t *options_read) {
+    for (int i = 0; ug_field_item(L, "usage", i); i++) {
+        uint32_t bit = ug_option_bit(L, ug_field_string(L, "name"));
+        *options_read |= bit;
+        *options = ug_field_flag(L, "on") ? *options | bit : *options & ~bit;
+    }
+}
+
+/* { tier, usage, modules = { { number }, ... }, blend, cull, depth_test, depth_write } */
+static void read_written(lua_State *L, ug_source_material *material) {
+    ug_run *run = ug_run_of(L);
+    ug_loader *loader = run->loader;
+    ug_written_variant variant = {ug_field_count(L, "tier"), run->choice.values, run->choice.read,
+                                  .state = read_state(L)};
+    read_usage(L, &variant.options, &variant.options_read);
+    if ((variant.options ^ run->choice.values) & run->choice.read)
+        return; /* The file read the option too, so another run has this variant. */
+    for (int i = 0; ug_field_item(L, "modules", i); i++) {
+        const ug_written_module *module = loader->shaders.items[ug_field_count(L, "number")];
+        variant.modules[module->stage > 0] = module;
+    }
+    if (++loader->kept_variants > MOST_VARIANTS)
+        ug_sandbox_stop(L, "the file has more than the limit of 100000 variants");
+    if (!material->passes.count)
+        UG_PUSH(loader->arena, &material->passes, "color");
+    UG_PUSH(loader->arena, &material->written, variant);
+}
+
 /* { usage = { { name, on }, ... }, instanced, passes, fair, views } */
 static void read_shading(lua_State *L, ug_source_material *material) {
     ug_run *run = ug_run_of(L);
@@ -146,11 +178,7 @@ static void read_shading(lua_State *L, ug_source_material *material) {
                           .instanced = ug_field_flag(L, "instanced"),
                           .fair = read_probes(L, "fair"),
                           .views = read_probes(L, "views")};
-    for (int i = 0; ug_field_item(L, "usage", i); i++) {
-        uint32_t bit = ug_option_bit(L, ug_field_string(L, "name"));
-        shading.options_read |= bit;
-        shading.options |= ug_field_flag(L, "on") ? bit : 0;
-    }
+    read_usage(L, &shading.options, &shading.options_read);
     for (int i = 0; ug_field_item(L, "passes", i); i++)
         UG_PUSH(run->loader->arena, &shading.passes, read_pass(L, material));
     extract(L, &shading);
@@ -252,6 +280,10 @@ static int hand_over(lua_State *L) {
     take_declarations(run, material, last ? UINT32_MAX : ug_field_count(L, "declared"));
     for (int i = 0; ug_field_item(L, "shadings", i); i++)
         read_shading(L, material);
+    for (int i = 0; ug_field_item(L, "written", i); i++)
+        read_written(L, material);
+    if (material->shadings.count && material->written.count)
+        return luaL_error(L, "an option cannot turn a material into a shader");
     return 0;
 }
 

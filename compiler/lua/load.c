@@ -44,6 +44,7 @@ static int boot(lua_State *L) {
     ug_open_hand_over(L);
     ug_open_sources(L);
     ug_open_glsl(L);
+    ug_open_shaders(L);
     lua_pushcfunction(L, option);
     lua_setfield(L, -2, "option");
     lua_pushboolean(L, loader->desc->views);
@@ -139,6 +140,7 @@ bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_string
                         .dependencies = dependencies,
                         .module_paths = empty,
                         .library_texts = empty,
+                        .shader_keys = empty,
                         .parameters = empty,
                         .textures = empty,
                         .strips = empty,
@@ -147,6 +149,8 @@ bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_string
     if (!add_root_source(&loader, desc->path, desc->text) ||
         (project && !add_root_source(&loader, project, (ug_bytes){0})))
         return false;
+    for (uint32_t i = 0; desc->lone && i < desc->lone->folders.count; i++)
+        UG_PUSH(arena, &loader.roots, desc->lone->folders.items[i]);
     unit->source = loader.sources.items[0];
     unit->project = project ? loader.sources.items[1] : NULL;
     UG_PUSH(arena, &loader.choices, (ug_option_choice){0});

@@ -4,11 +4,20 @@
 
 #include "compiler/ir/unit.h"
 
+/* How to read a GLSL, HLSL or SPIR-V file that is named directly. Zero means the default. */
+typedef struct ug_lone_shader {
+    const char *stage; /* "vert", "frag" or "comp". */
+    const char *entry;
+    ug_strings defines, folders, budget; /* As -D, -I and --budget take them. */
+    uint32_t max_iterations;             /* Of a loop with no other bound. */
+} ug_lone_shader;
+
 typedef struct ug_load_desc {
     const char *path;
-    ug_bytes text;       /* The file's contents. Without data, they are read from `path`. */
-    const char *project; /* Null: the nearest underglow.lua above `path`, if there is one. */
-    bool views;          /* Fills ug_shading.views. */
+    ug_bytes text;              /* The file's contents. Without data, they are read from `path`. */
+    const char *project;        /* Null: the nearest underglow.lua above `path`, if there is one. */
+    bool views;                 /* Fills ug_shading.views. */
+    const ug_lone_shader *lone; /* Null if the file is Lua. */
 } ug_load_desc;
 
 /* Adds each file that it reads to `dependencies`. False after an error. */

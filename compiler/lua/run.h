@@ -39,6 +39,8 @@ typedef struct ug_loader {
     UG_ARRAY(bool) comparison_used;
     ug_set library_texts; /* Of `glsl`, and by their number in it: */
     UG_ARRAY(const struct ug_library *) libraries;
+    ug_set shader_keys; /* Of the stages of `shader`, and by their number in it: */
+    UG_ARRAY(const ug_written_module *) shaders;
     uint32_t kept_nodes, kept_variants, printed;
     size_t declared_bytes;
 } ug_loader;
@@ -134,6 +136,7 @@ void ug_open_contract(lua_State *L);
 void ug_open_hand_over(lua_State *L);
 void ug_open_sources(lua_State *L);
 void ug_open_glsl(lua_State *L);
+void ug_open_shaders(lua_State *L);
 
 /* ---- The rest ------------------------------------------------------------------------------- */
 
@@ -143,6 +146,10 @@ const char *ug_add_source(ug_loader *loader, const char *path, ug_bytes text);
 /* Finds a file in `folder`, if that is given, or where modules are, and adds it to the sources if
  * it is new. Null, or why it cannot. */
 const char *ug_find_source(ug_run *run, const char *folder, const char *file, uint32_t *index);
+
+/* The same for GLSL and HLSL, beside the includer first. `context` is the run. */
+const char *ug_find_include(void *context, const char *name, const ug_source *includer,
+                            const ug_source **found);
 
 /* For ug_sandbox_stop: ends the run after an error that is already among the diagnostics. */
 #define UG_ALREADY_REPORTED ""

@@ -12,6 +12,8 @@ const char *ug_add_source(ug_loader *loader, const char *path, ug_bytes text) {
     if (!text.data)
         UG_PUSH(arena, loader->dependencies, ug_copy_string(arena, path));
     ug_source *source = NULL;
+    if (ug_path_has_extension(path, ".spv")) /* It has no text; `shader` reads it. */
+        text = (ug_bytes){"", 0};
     const char *problem = ug_read_source(arena, path, text, &source);
     if (!problem)
         UG_PUSH(arena, &loader->sources, source);
@@ -46,7 +48,7 @@ static bool is_inside(ug_arena *arena, const ug_loader *loader, const char *real
 static const char *open_source(ug_run *run, const char *path, const char *real_path,
                                uint32_t *index) {
     ug_loader *loader = run->loader;
-    if (!is_inside(&run->arena, loader, real_path))
+    if (!loader->desc->lone && !is_inside(&run->arena, loader, real_path))
         return ug_format_string(
             &run->arena, "'%s' is outside the project; add its folder to the project's 'paths'",
             path);

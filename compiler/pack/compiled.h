@@ -10,6 +10,7 @@
 #include "compiler/support/names.h"
 #include "runtime/underglow.h"
 
+/* A compute stage takes the place of the fragment stage. */
 typedef enum ug_stage { UG_VERTEX, UG_FRAGMENT, UG_STAGE_COUNT } ug_stage;
 
 typedef struct ug_gpu_cost {
@@ -29,6 +30,8 @@ typedef struct ug_compiled_variant {
     uint32_t options, options_read;
     ug_state state;
     ug_cost cost;
+    bool unbounded;
+    ug_location unbounded_where; /* The first such loop. Not stored in a pack. */
     uint32_t blocks, textures, attributes;
     ug_bytes code[UG_TARGET_COUNT][UG_STAGE_COUNT]; /* Empty where absent. */
     UG_ARRAY(ug_term_cost) terms;
@@ -63,6 +66,13 @@ typedef struct ug_compiled {
     bool from_pack;
     const struct ug_source_material *source; /* In the result's unit, if it has one. */
 } ug_compiled;
+
+/* "vert", "frag" or "comp". */
+static inline const char *ug_stage_extension(const ug_compiled *material, ug_stage stage) {
+    if (stage == UG_VERTEX)
+        return "vert";
+    return material->domain == UG_DOMAIN_COMPUTE ? "comp" : "frag";
+}
 
 typedef UG_ARRAY(ug_compiled) ug_compiled_list;
 

@@ -44,6 +44,7 @@ static ug_compiled_variant read_variant(ug_arena *arena, const ug_material *mate
                                .options_read = variant.options_read,
                                .state = variant.state,
                                .cost = variant.cost,
+                               .unbounded = variant.unbounded,
                                .blocks = variant.blocks,
                                .textures = variant.textures,
                                .attributes = variant.attributes};
@@ -56,7 +57,8 @@ static ug_compiled_variant read_variant(ug_arena *arena, const ug_material *mate
         if (ug_material_variant_at(material, index, target, &variant) != UG_OK)
             continue;
         out.code[target][UG_VERTEX] = (ug_bytes){variant.vertex.code, variant.vertex.size};
-        out.code[target][UG_FRAGMENT] = (ug_bytes){variant.fragment.code, variant.fragment.size};
+        ug_shader last = variant.compute.code ? variant.compute : variant.fragment;
+        out.code[target][UG_FRAGMENT] = (ug_bytes){last.code, last.size};
     }
     return out;
 }

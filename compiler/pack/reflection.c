@@ -165,7 +165,7 @@ static void add_variant(ug_arena *arena, cJSON *array, const ug_compiled *materi
         cJSON *stages = ug_json_add(files, ug_target_names[target], cJSON_CreateArray());
         for (int stage = 0; stage < UG_STAGE_COUNT; stage++)
             if (variant->code[target][stage].size)
-                ug_json_string(stages, NULL, stage == UG_VERTEX ? "vert" : "frag");
+                ug_json_string(stages, NULL, ug_stage_extension(material, (ug_stage)stage));
     }
     cJSON *state = ug_json_add(object, "state", cJSON_CreateObject());
     ug_json_string(state, "blend", ug_blend_names[variant->state.blend]);

@@ -128,6 +128,7 @@ static void add_variant(writer *w, const ug_compiled_variant *variant) {
                       .options_read = variant->options_read,
                       .state = variant->state,
                       .cost = variant->cost,
+                      .unbounded = variant->unbounded,
                       .blocks = variant->blocks,
                       .textures = variant->textures,
                       .attributes = variant->attributes,

@@ -1,5 +1,6 @@
 #include "compiler/report/costs.h"
 
+#include "compiler/analysis/budget.h"
 #include "compiler/pack/reflection.h"
 #include "compiler/support/names.h"
 
@@ -16,12 +17,14 @@ ug_table ug_cost_table(ug_arena *arena, bool by_variant) {
 }
 
 static void add_row(ug_table *table, const ug_compiled *material, const char *label,
-                    const ug_tier *tier, const ug_cost *cost) {
+                    const ug_tier *tier, const ug_cost *cost, bool unbounded) {
     ug_table_text(table, material->name);
     ug_table_text(table, label);
     for (int metric = 0; metric < UG_METRIC_COUNT; metric++) {
         if (tier->absent)
             ug_table_text(table, "-");
+        else if (unbounded)
+            ug_table_text(table, ug_format_string(table->arena, ">=%u", ug_cost_get(cost, metric)));
         else
             ug_table_number(table, ug_cost_get(cost, metric));
         if (!tier->absent && ug_cost_get(cost, metric) > ug_cost_get(&tier->budget, metric))
@@ -36,7 +39,7 @@ static void add_row(ug_table *table, const ug_compiled *material, const char *la
 void ug_add_tier_rows(ug_table *table, const ug_compiled *material) {
     for (uint32_t i = 0; i < material->tiers.count; i++) {
         const ug_tier *tier = &material->tiers.items[i];
-        add_row(table, material, tier->name, tier, &tier->cost);
+        add_row(table, material, tier->name, tier, &tier->cost, ug_unbounded_variant(material, i));
     }
 }
 
@@ -44,7 +47,7 @@ void ug_add_variant_rows(ug_table *table, const ug_compiled *material) {
     for (uint32_t i = 0; i < material->variants.count; i++) {
         const ug_compiled_variant *variant = &material->variants.items[i];
         add_row(table, material, ug_variant_stem(table->arena, material, variant),
-                &material->tiers.items[variant->tier], &variant->cost);
+                &material->tiers.items[variant->tier], &variant->cost, variant->unbounded);
     }
 }
 

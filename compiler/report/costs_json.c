@@ -43,6 +43,7 @@ static void add_variant(ug_arena *arena, cJSON *list, const ug_compiled *materia
     add_options(object, "options", material, variant->options);
     add_options(object, "options_read", material, variant->options_read);
     ug_json_cost(object, &variant->cost);
+    ug_json_add(object, "unbounded", cJSON_CreateBool(variant->unbounded));
     cJSON *gpus =
         variant->gpu_costs.count ? ug_json_add(object, "gpus", cJSON_CreateObject()) : NULL;
     for (uint32_t i = 0; i < variant->gpu_costs.count; i++)

@@ -115,6 +115,8 @@ static void check_material(void *context) {
 
 bool ug_check_references(const ug_references *references, const ug_unit *unit,
                          const ug_compiled *material, ug_findings *findings) {
+    if (unit && material->source->written.count) /* Only a GPU can draw it. */
+        return true;
     session s = {references, unit, material, .findings = findings};
     s.errors.arena = &s.scratch;
     ug_with_scratch(&s.scratch, check_material, &s);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 const char *const ug_target_names[] = {"none", "spirv", "glsl", "essl", "hlsl", "msl", NULL};
-const char *const ug_domain_names[] = {"surface", "ui", "post", NULL};
+const char *const ug_domain_names[] = {"surface", "ui", "post", "compute", NULL};
 const char *const ug_blend_names[] = {"opaque", "alpha", "premultiplied", "additive", NULL};
 const char *const ug_cull_names[] = {"back", "front", "none", NULL};
 const char *const ug_type_names[] = {"float", "vec2",  "vec3", "vec4",  "int",   "ivec2",

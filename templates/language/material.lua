@@ -75,13 +75,13 @@ end)
 
 ---@param description table
 ---@return table
-local function read_state(description)
-  local function choose(key, default)
+function M.read_state(description)
+  local function choose(key, default, choices)
     local value = description[key] == nil and default or description[key]
-    check.choice(value, ir.names(key), key, key)
+    check.choice(value, choices or ir.names(key), key, key)
     return value
   end
-  local domain = choose("domain", "surface")
+  local domain = choose("domain", "surface", { "surface", "ui", "post" })
   local in_world = domain == "surface"
   local blend = choose("blend", domain == "ui" and "alpha" or "opaque")
   return {
@@ -185,13 +185,14 @@ function M.check_name(name)
   return name
 end
 
---- A surface, with the terms that light, deform and output it.
----@type fun(given: MaterialKeys): Material
-material = ir.entry(function(given)
-  local description = derive(check.keys(given, KEYS, "a material"))
-  local surface, state = read_surface(description.surface), read_state(description)
+--- What ir.hand_over takes of a material or a shader, apart from its code.
+---@param description table
+---@param given table The part of it that does not come from a base.
+---@param state table
+---@return table
+function M.read_header(description, given, state)
   local budgets, gpu_limits = read_budgets(description)
-  local built = {
+  return {
     name = description.name ~= nil and M.check_name(description.name) or nil,
     class = description.class,
     domain = state.domain,
@@ -203,8 +204,16 @@ material = ir.entry(function(given)
     tags = description.tags ~= nil and read_tags(description.tags) or nil,
     defaults = read_defaults(description.defaults, given.defaults or {}),
     declared = ir.declared(),
-    shadings = ir.import("language/shadings")(description, surface, state),
   }
+end
+
+--- A surface, with the terms that light, deform and output it.
+---@type fun(given: MaterialKeys): Material
+material = ir.entry(function(given)
+  local description = derive(check.keys(given, KEYS, "a material"))
+  local surface, state = read_surface(description.surface), M.read_state(description)
+  local built = M.read_header(description, given, state)
+  built.shadings = ir.import("language/shadings")(description, surface, state)
   local made = check.handle("material", merge(description, state, { surface = surface }), KEYS)
   descriptions[made], M.built[made] = description, built
   return made

@@ -101,8 +101,8 @@ static void records_have_the_documented_strides(void **state) {
     static const struct {
         const char *tag;
         uint32_t stride;
-    } chunks[] = {{"TIER", 56},  {"PASS", 4},  {"OPTN", 4},   {"TAGS", 20}, {"BLCK", 32},
-                  {"TEXR", 84},  {"ATTR", 28}, {"VARI", 124}, {"STEP", 20}, {"MEMB", 36},
+    } chunks[] = {{"TIER", 56},  {"PASS", 4},  {"OPTN", 4},   {"TAGS", 20}, {"BLCK", 36},
+                  {"TEXR", 88},  {"ATTR", 28}, {"VARI", 128}, {"STEP", 20}, {"MEMB", 36},
                   {"MATL", 140}, {"TERM", 16}, {"BLOB", 8},   {"STRS", 1},  {"DATA", 1}};
     ug_bytes pack = sample_pack(*state);
     assert_memory_equal(pack.data, "UGPK\1\0\0\0", 8);
@@ -163,7 +163,7 @@ static void contradictions_are_refused(void **state) {
         case 3: m.blocks.items[0].block.size = 48; break;
         case 4: m.textures.items[1].pixels.size--; break;
         case 5: m.parameter_block = 0; break;
-        default: m.domain = UG_DOMAIN_POST + 1; break;
+        default: m.domain = UG_DOMAIN_COMPUTE + 1; break;
         }
         ug_bytes pack = ug_write_pack(*state, &m, 1);
         assert_int_equal(open_bytes(pack.data, pack.size), UG_ERROR_CORRUPT);

@@ -125,7 +125,11 @@ static bool is_argument(ug_arena *arena, const ug_material *material, const ug_v
            (!is_vertex && equal(attribute, "front_facing") && equal(declared->type, "bool"));
 }
 
-static bool is_output(const metal_declaration *declared, bool is_vertex) {
+/* Passes must agree on the position; a lone one has no other to agree with. */
+static bool is_output(const ug_material *material, const metal_declaration *declared,
+                      bool is_vertex) {
+    if (is_vertex && material->pass_count == 1 && equal(declared->attribute, "position"))
+        return equal(declared->type, "float4");
     if (is_vertex && equal(declared->attribute, "user"))
         return declared->index < MOST_ATTRIBUTES;
     return equal(declared->type, "float4") && declared->index < 4 &&
@@ -144,7 +148,7 @@ static const metal_declaration *find_wrong(ug_arena *arena, const ug_material *m
                       : !is_varying(vertex, &text->inputs.items[i]))
             return &text->inputs.items[i];
     for (uint32_t i = 0; i < text->outputs.count; i++)
-        if (!is_output(&text->outputs.items[i], is_vertex))
+        if (!is_output(material, &text->outputs.items[i], is_vertex))
             return &text->outputs.items[i];
     return NULL;
 }

@@ -25,6 +25,7 @@ int main(int count, char **arguments) {
     failed += test_engine();
     failed += test_portability();
     failed += test_surfaces();
+    failed += test_written();
     failed += test_agreement();
     host_under_test.close();
     return failed != 0;

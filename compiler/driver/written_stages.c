@@ -1,0 +1,216 @@
+/* What enters and leaves the stages of a hand-written shader. */
+#include <string.h>
+
+#include "compiler/driver/inputs.h"
+#include "compiler/driver/written.h"
+
+enum { ATTRIBUTE_LOCATIONS = 16 };
+
+/* In lower case, and with its index. "" for none. */
+static const char *plain_semantic(ug_arena *arena, const char *semantic) {
+    size_t length = semantic ? strlen(semantic) : 0;
+    if (!length)
+        return "";
+    return ug_format_string(arena, "%s%s", ug_fold_case(arena, semantic),
+                            strchr("0123456789", semantic[length - 1]) ? "" : "0");
+}
+
+/* Without the struct that HLSL had it in. */
+static const char *short_name(const ug_variable *variable) {
+    const char *dot = strrchr(variable->name, '.');
+    return dot ? dot + 1 : variable->name;
+}
+
+/* ---- Attributes -------------------------------------------------------------------------------
+ */
+
+static bool is_attribute(ug_arena *arena, const ug_attribute *attribute, const ug_spirv_id *id,
+                         const char *name) {
+    static const char *const prefixes[] = {"", "ug_", "a_", "a", "in_", "in"};
+    if (id->semantic)
+        return strcmp(plain_semantic(arena, id->semantic),
+                      plain_semantic(arena, attribute->semantic)) == 0;
+    for (size_t i = 0; i < UG_COUNT(prefixes); i++)
+        if (strcmp(ug_fold_case(arena, name),
+                   ug_format_string(arena, "%s%s", prefixes[i], attribute->name)) == 0)
+            return !id->located || id->location == attribute->location;
+    return false;
+}
+
+static uint32_t span_of(const ug_attribute *attribute) {
+    return attribute->location < ATTRIBUTE_LOCATIONS
+               ? ((1U << ug_columns(attribute->type)) - 1) << attribute->location
+               : UINT32_MAX;
+}
+
+static uint32_t locations_of(const ug_attribute *attributes, uint32_t count) {
+    uint32_t used = UINT32_MAX << ATTRIBUTE_LOCATIONS;
+    for (uint32_t i = 0; i < count; i++)
+        used |= span_of(&attributes[i]);
+    return used;
+}
+
+/* One that the engine does not reserve, if there is any. */
+static void choose_location(const ug_contract *contract, uint32_t used, ug_attribute *attribute) {
+    uint32_t reserved = locations_of(contract->attributes.items, contract->attributes.count);
+    for (int pass = 0; pass < 2; pass++, reserved = 0)
+        for (attribute->location = 0; attribute->location < ATTRIBUTE_LOCATIONS;
+             attribute->location++)
+            if (!((used | reserved) & span_of(attribute)))
+                return;
+}
+
+/* Returns whether its location is settled. */
+static bool describe_attribute(ug_material_build *build, const ug_written_stage *stage,
+                               const ug_variable *variable, ug_attribute *made) {
+    const ug_contract *contract = &build->unit->contract;
+    const ug_spirv_id *id = &stage->module.ids[variable->id];
+    for (uint32_t i = 0; i < contract->attributes.count; i++) {
+        const ug_attribute *engine = &contract->attributes.items[i];
+        if (ug_scalar_of(engine->type) == ug_scalar_of(made->type) && !ug_is_matrix(made->type) &&
+            is_attribute(&build->arena, engine, id, short_name(variable))) {
+            *made = *engine;
+            return true;
+        }
+    }
+    made->name = short_name(variable);
+    made->semantic = id->semantic;
+    made->location = id->location;
+    return id->located && !stage->source->is_hlsl;
+}
+
+static bool add_attribute(ug_material_build *build, ug_layout *layout, ug_set *identifiers,
+                          const ug_written_stage *stage, ug_variable *variable) {
+    ug_attribute made = {0};
+    bool is_unsigned = false;
+    const ug_location file = {stage->source->file, 0};
+    if (!ug_reflect_type(&stage->module, variable->type, &made.type, &is_unsigned))
+        return ug_report(&build->diagnostics, UG_ERROR, file,
+                         "the attribute '%s' must be a scalar, a vector or a square matrix",
+                         variable->name);
+    bool is_settled = describe_attribute(build, stage, variable, &made);
+    uint32_t index = 0;
+    while (index < layout->attributes.count &&
+           strcmp(layout->attributes.items[index].name, made.name) != 0)
+        index++;
+    if (index == layout->attributes.count) {
+        uint32_t used = locations_of(layout->attributes.items, layout->attributes.count);
+        if (!is_settled)
+            choose_location(&build->unit->contract, used, &made);
+        if (used & span_of(&made))
+            return ug_report(&build->diagnostics, UG_ERROR, file,
+                             "the attribute '%s' cannot have location %u: another has it, on this "
+                             "or another tier, or it is past the limit of %d",
+                             made.name, made.location, ATTRIBUTE_LOCATIONS);
+        made.identifier = ug_identifier(identifiers, "a", made.name);
+        if (!made.semantic)
+            made.semantic = ug_format_string(&build->arena, "ATTRIBUTE%u", made.location);
+        UG_PUSH(&build->arena, &layout->attributes, made);
+    }
+    const ug_attribute *attribute = &layout->attributes.items[index];
+    if (attribute->type != made.type || (is_settled && attribute->location != made.location))
+        return ug_report(
+            &build->diagnostics, UG_ERROR, file,
+            "the attribute '%s' has another type or location on another tier or option", made.name);
+    ug_spirv_id *id = &stage->module.ids[variable->id];
+    id->name = attribute->identifier;
+    id->location = attribute->location;
+    id->is_laid_out = true;
+    variable->place = index;
+    return true;
+}
+
+/* ---- Varyings and colours ---------------------------------------------------------------------
+ */
+
+static const ug_variable *find_output(ug_arena *arena, const ug_reflection *vertex,
+                                      const ug_variable *input, const ug_spirv_id *wanted) {
+    for (uint32_t i = 0; i < vertex->variables.count; i++) {
+        const ug_variable *output = &vertex->variables.items[i];
+        const ug_spirv_id *id = &vertex->ids[output->id];
+        bool matches = strcmp(output->name, input->name) == 0;
+        if (wanted->semantic)
+            matches = strcmp(plain_semantic(arena, id->semantic),
+                             plain_semantic(arena, wanted->semantic)) == 0;
+        else if (wanted->located && id->located)
+            matches = wanted->location == id->location;
+        if (output->role == UG_ROLE_OUTPUT && !id->is_laid_out && matches)
+            return output;
+    }
+    return NULL;
+}
+
+/* Those that the fragment stage reads come first, since Direct3D matches them by position. */
+static bool link_varyings(ug_material_build *build, ug_written_stage *stages) {
+    const ug_reflection *vertex = &stages[UG_VERTEX].module;
+    const ug_reflection *fragment = &stages[UG_FRAGMENT].module;
+    ug_set names = {.arena = &build->arena};
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < fragment->variables.count; i++) {
+        const ug_variable *input = &fragment->variables.items[i];
+        if (input->role != UG_ROLE_INPUT)
+            continue;
+        ug_spirv_id *to = &fragment->ids[input->id];
+        const ug_variable *output = find_output(&build->arena, vertex, input, to);
+        if (!output || vertex->ids[output->type].shape != fragment->ids[input->type].shape)
+            return ug_report(&build->diagnostics, UG_ERROR,
+                             (ug_location){stages[UG_FRAGMENT].source->file, 0},
+                             "the fragment stage reads '%s', which the vertex stage %s",
+                             short_name(input), output ? "gives another type" : "does not write");
+        ug_spirv_id *from = &vertex->ids[output->id];
+        from->name = to->name = ug_identifier(&names, "v", short_name(input));
+        from->location = to->location = next;
+        from->is_flat = to->is_flat;
+        from->is_laid_out = to->is_laid_out = true;
+        next += fragment->ids[input->type].locations;
+    }
+    for (uint32_t i = 0; i < vertex->variables.count; i++) {
+        const ug_variable *output = &vertex->variables.items[i];
+        ug_spirv_id *id = &vertex->ids[output->id];
+        if (output->role != UG_ROLE_OUTPUT || id->is_laid_out)
+            continue;
+        id->is_dropped = !id->is_read;
+        if (id->is_dropped)
+            continue;
+        id->name = ug_identifier(&names, "v", short_name(output));
+        id->location = next;
+        id->is_laid_out = true;
+        next += vertex->ids[output->type].locations;
+    }
+    return true;
+}
+
+/* Colours, and the varyings of a lone stage, keep their names and any locations. */
+static void locate_rest(const ug_reflection *module, ug_role role) {
+    uint32_t next = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t i = 0; i < module->variables.count; i++) {
+            const ug_variable *variable = &module->variables.items[i];
+            ug_spirv_id *id = &module->ids[variable->id];
+            if (variable->role != role || id->is_laid_out || id->is_dropped ||
+                (!pass && !id->located))
+                continue;
+            id->location = id->located ? id->location : next;
+            id->is_laid_out = true;
+            uint32_t end = id->location + module->ids[variable->type].locations;
+            next = end > next ? end : next;
+        }
+    }
+}
+
+bool ug_connect_stages(ug_material_build *build, ug_layout *layout, ug_set *identifiers,
+                       ug_written_stage *stages) {
+    ug_written_stage *vertex = &stages[UG_VERTEX];
+    for (uint32_t i = 0; i < vertex->module.variables.count; i++) {
+        ug_variable *variable = &vertex->module.variables.items[i];
+        if (variable->role == UG_ROLE_INPUT &&
+            !add_attribute(build, layout, identifiers, vertex, variable))
+            return false;
+    }
+    if (vertex->source && stages[UG_FRAGMENT].source && !link_varyings(build, stages))
+        return false;
+    locate_rest(&vertex->module, UG_ROLE_OUTPUT);
+    locate_rest(&stages[UG_FRAGMENT].module, UG_ROLE_INPUT);
+    locate_rest(&stages[UG_FRAGMENT].module, UG_ROLE_OUTPUT);
+    return true;
+}

@@ -1,0 +1,203 @@
+-- `shader { }`: hand-written GLSL, HLSL or SPIR-V, compiled for each tier and option.
+local ir = ...
+local check = ir.import("language/check")
+local materials = ir.import("language/material")
+local project = ir.import("language/project")
+
+local M = {}
+
+local KEYS = {
+  "name", "vertex", "fragment", "compute", "defines", "options", "class", "budget", "domain",
+  "tags", "from", "cosmetic", "defaults", "blend", "cull", "depth_test", "depth_write",
+}
+local STAGES = { "vertex", "fragment", "compute" }
+local EXTENSIONS = { vert = "vertex", frag = "fragment", comp = "compute" }
+local MOST_OPTIONS = 6
+
+---@class Stage
+---@field file? string Without one, it is the file being loaded.
+---@field stage? string
+---@field entry? string
+
+---@param name any
+---@param key string
+---@return string
+local function check_macro(name, key)
+  if not check.name(name, "a macro's name", key):find("^[%a_][%w_]*$") then
+    ir.fail(("'%s' cannot be a macro's name"):format(name), key)
+  end
+  return name
+end
+
+---@param defines table<string, any>
+---@param tier integer
+---@return string
+local function spell_defines(defines, tier)
+  local lines = {}
+  for name, value in pairs(defines) do
+    if type(value) == "table" then
+      value = ir.import("language/tiers").fill(value, "a define", "defines")[tier]
+    end
+    if type(value) == "string" and value:find("[%z\r\n]") or type(value) ~= "string"
+      and type(value) ~= "boolean" and (type(value) ~= "number" or value - value ~= 0) then
+      check.mismatch(value, "a line of text, a finite number or a boolean", "a define", "defines")
+    end
+    check_macro(name, "defines")
+    lines[#lines + 1] = value and ("#define %s %s\n"):format(name, value == true and 1 or value)
+      or nil
+  end
+  table.sort(lines)
+  return table.concat(lines)
+end
+
+--- The stage's module on each tier. A source that names no tier is compiled once.
+---@param source Stage
+---@param defines table<string, any>
+---@param options string Their #define lines.
+---@param first integer The first tier, from 1.
+---@return integer[] modules, string stage, boolean is_hlsl
+local function compile_tiers(source, defines, options, first)
+  local tiers = project.settings().tiers
+  local common = ("%s#define UG_%s 1\n"):format(options, (source.stage or "binary"):upper())
+  for i, tier in ipairs(tiers) do
+    local name = tier:upper():gsub("[^%w]+", "_")
+    common = ("%s#define UG_TIER_%s %d\n"):format(common, name, i - 1)
+  end
+  local modules, last, stage, reads_tier, is_hlsl = {}, nil, nil, nil, nil
+  for tier = first, #tiers do
+    local own = spell_defines(defines, tier)
+    if own ~= last or reads_tier or own:find("UG_TIER") then
+      modules[tier], stage, reads_tier, is_hlsl = ir.compile_shader(source.file, source.stage,
+        source.entry, ("%s%s#define UG_TIER %d\n"):format(common, own, tier - 1))
+    end
+    modules[tier], last = modules[tier] or modules[tier - 1], own
+  end
+  return modules, stage, is_hlsl
+end
+
+--- Adds a variant for each tier, with the options that `bits` turns on.
+---@param built table
+---@param sources Stage[]
+---@param given table
+---@param state table
+---@param bits integer
+local function add_variants(built, sources, given, state, bits)
+  local usage, options, variants, languages = {}, "", {}, {}
+  for i, name in ipairs(given.options or {}) do
+    usage[i] = { name = name, on = bits >> i - 1 & 1 == 1 }
+    options = options .. (usage[i].on and ("#define %s 1\n"):format(name) or "")
+  end
+  for tier = built.first_tier + 1, #project.settings().tiers do
+    variants[tier] = check.copy(state)
+    variants[tier].tier, variants[tier].usage, variants[tier].modules = tier - 1, usage, {}
+    table.insert(built.written, variants[tier])
+  end
+  for i, source in ipairs(sources) do
+    local modules, stage, is_hlsl = ir.at(source.file and ir.here(source.stage) or built.where,
+      compile_tiers, source, given.defines or {}, options, built.first_tier + 1)
+    for tier, variant in pairs(variants) do
+      variant.modules[i] = { number = modules[tier] }
+    end
+    built.domain, languages[i] = stage == "compute" and stage or built.domain, is_hlsl
+  end
+  if languages[1] ~= languages[#languages] then
+    ir.fail("if one stage is HLSL the other must be too", "fragment")
+  end
+end
+
+---@param given table
+---@param sources Stage[]
+---@return table
+local function build(given, sources)
+  local description = check.copy(given)
+  for _, key in ipairs { "defaults", "defines" } do
+    description[key] = given[key] ~= nil and check.lua_type(given[key], "table", key, key) or {}
+  end
+  local options = given.options ~= nil and check.list(given.options, "options", "options") or {}
+  check.integer(#options, 0, MOST_OPTIONS, "the number of options", "options")
+  for i, name in ipairs(options) do
+    if check.find(options, check_macro(name, "options")) ~= i then
+      ir.fail(("two options are called '%s'"):format(name), "options")
+    end
+  end
+  local state = materials.read_state(description)
+  local built = materials.read_header(description, given, state)
+  built.written = {}
+  for bits = 0, (1 << #options) - 1 do
+    add_variants(built, sources, description, state, bits)
+  end
+  local made = check.handle("shader", description, KEYS)
+  materials.built[made] = built
+  return made
+end
+
+--- Hand-written code. Each stage is a file's name, or `{ file = ..., entry = ... }`.
+---@type fun(given: table): table
+shader = ir.entry(function(given)
+  check.keys(given, KEYS, "a shader")
+  local sources = {}
+  for _, stage in ipairs(STAGES) do
+    local source = type(given[stage]) == "string" and { file = given[stage] } or given[stage]
+    if source ~= nil then
+      check.keys(source, { "file", "entry" }, "a stage", stage)
+      sources[#sources + 1] = {
+        stage = stage,
+        file = check.text(source.file, "a stage's file", stage),
+        entry = source.entry ~= nil and check.name(source.entry, "an entry point", stage) or nil,
+      }
+    end
+  end
+  if #sources == 0 or given.compute ~= nil and #sources > 1 then
+    ir.fail("a shader needs 'vertex', 'fragment' or both, or else 'compute' alone")
+  end
+  return build(given, sources)
+end)
+
+--- Each item is N, METRIC=N, TIER=N or TIER.METRIC=N.
+---@param items string[]
+---@return table?
+local function read_budget_flag(items)
+  local tiers, everywhere, budget = project.settings().tiers, {}, {}
+  for _, item in ipairs(items) do
+    local key, number = item:match("^(.+)=(%d+)$")
+    key, number = key or "instructions", tonumber(number or item:match("^%d+$") or "")
+    if not number then
+      ir.fail(("--budget takes N, METRIC=N, TIER=N or TIER.METRIC=N, not '%s'"):format(item))
+    end
+    local tier, metric = key:match("^(.+)%.(.+)$")
+    tier = tier or check.find(tiers, key) and key
+    if tier then
+      budget[tier] = budget[tier] or {}
+      budget[tier][metric or "instructions"] = number
+    else
+      everywhere[key] = number
+    end
+  end
+  budget = next(budget) and budget or { [tiers[1]] = {} }
+  for _, limits in pairs(budget) do
+    for metric, limit in pairs(everywhere) do
+      limits[metric] = limits[metric] or limit
+    end
+  end
+  return items[1] and budget
+end
+
+--- A file that the command line names. It keeps its extension, so that stages do not collide.
+---@param file_name string
+---@return table
+function M.lone(file_name)
+  local lower, defines = file_name:lower(), {}
+  local stage = EXTENSIONS[ir.lone.stage] or EXTENSIONS[lower:match("%.(%a+)$")]
+    or EXTENSIONS[lower:match("%.(%a+)%.%alsl$")]
+  if not stage and not lower:find("%.spv$") then
+    ir.fail("its name does not tell its stage; give --stage vert, frag or comp")
+  end
+  for _, define in ipairs(ir.lone.defines) do
+    local name, value = define:match("^(.-)=(.*)$")
+    defines[name or define] = value or true
+  end
+  return build({ name = file_name, defines = defines, budget = read_budget_flag(ir.lone.budget) },
+    { { stage = stage, entry = ir.lone.entry } })
+end
+
+return M

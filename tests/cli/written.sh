@@ -1,0 +1,144 @@
+#!/usr/bin/env bash
+# Hand-written GLSL, HLSL and SPIR-V.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# fragment FILE LINE...: the lines start at line 4, and may change the colour `c`.
+fragment() {
+    printf '%s\n' '#version 330' 'uniform sampler2D t; uniform int n; in vec2 uv; out vec4 o;' \
+        'void main() { vec4 c = vec4(uv, uv);' "${@:2}" 'o = c; }' >"$1"
+}
+read='c = texture(t, c.xy);'
+
+test_loops_count_in_full_and_branches_by_their_costlier_side() {
+    fragment 1.frag "for (int i = 0; i < 7; i++) $read"
+    fragment 2.frag "for (int i = 9; i >= 0; i -= 3) for (uint j = 0u; j < 100000000u; j++) $read"
+    fragment 3.frag "for (float x = 0.0; x <= 1.0; x += 0.25) { if (c.x > 0.5) break; $read }"
+    fragment 4.frag "int i = 1; do { $read i *= 2; } while (i < 64);"
+    fragment 5.frag "if (n > 0) { $read } else { $read $read $read }"
+    fragment 6.frag "switch (n) { case 0: $read case 1: $read break; default: $read }"
+    fragment 7.frag 'c = twice(twice(twice(c)));'
+    sed -i "2a vec4 twice(vec4 c) { $read $read return c; }" 7.frag
+    fragment 8.frag "for (int i = 0; i < n; i++) // max_iterations: 12" "$read"
+    expect 0 stats ./?.frag --tier low --format json
+    json '[.materials[].variants[].samples] == [7, 400000000, 5, 6, 3, 2, 6, 12]'
+    json '[.materials[].variants[].unbounded] | any | not'
+}
+
+test_a_loop_with_no_known_bound_fails_a_budget() {
+    fragment a.frag "for (int i = 0; i < n; i++)" "$read"
+    fragment b.frag "for (int i = 0; i < 4; i++) { if (c.x > 0.5) i--; $read }"
+    fragment c.frag "for (int i = 0; i != 5; i += 2) $read"
+    expect 3 check ./?.frag --budget 1000
+    for name in a b c; do says "$name.frag:4: error: .*no known bound"; done
+    expect 0 stats a.frag
+    prints 'low +>=[0-9]+'
+    expect 0 check a.frag --budget 1000 --max-iterations 3
+    expect 0 build a.frag --budget 1000 -o out
+    expect 3 check out
+}
+
+test_a_shader_in_lua_and_in_glsl_counts_within_a_tenth() {
+    cat >a.lua <<'LUA'
+local n, l = normalize(world.normal), param.vec3("l", vec3(0, 1, 0))
+local h = normalize(normalize(world.position) + l)
+local paint = texture("t", { space = "srgb" }):sample().rgb
+local lit = paint * saturate(dot(n, l)) + pow(saturate(dot(n, h)), param.float("power", 8))
+return material { surface = { base_color = lit / (lit + 1) } }
+LUA
+    cat >b.frag <<'GLSL'
+#version 330
+uniform vec3 l; uniform float power; uniform sampler2D t;
+in vec3 normal, position; in vec2 uv; out vec4 o;
+void main() {
+    vec3 n = normalize(normal), h = normalize(normalize(position) + l);
+    vec3 lit = texture(t, uv).rgb * clamp(dot(n, l), 0., 1.) + pow(clamp(dot(n, h), 0., 1.), power);
+    o = vec4(lit / (lit + 1.0), 1.0);
+}
+GLSL
+    expect 0 stats a.lua b.frag --tier high --format json
+    json '[.materials[].tiers[0].cost.instructions] | .[1] / .[0] | . >= 0.9 and . <= 1.1'
+}
+
+test_each_kind_of_file_builds() {
+    mkdir headers
+    echo 'uniform mat4 turn; uniform bool on;' >headers/turn.glsl
+    printf '%s\r\n' $'\xef\xbb\xbf#version 300 es' '#include "turn.glsl"' 'in vec4 p;' \
+        'void main() { gl_Position = on ? turn * p * float(gl_VertexID + SHIFT) : p; }' >A.VERT
+    echo 'float4 tint; float4 shade(float2 uv : TEXCOORD0) : SV_Target { return tint * uv.x; }' >b.hlsl
+    printf '%s\n' '#version 450' 'layout(local_size_x = 8) in;' \
+        'layout(std430, binding = 3) buffer Data { float x[]; };' \
+        'void main() { x[gl_GlobalInvocationID.x] *= 2.0; }' >c.comp
+    expect 0 build A.VERT c.comp -I headers -D SHIFT=2 -o out --loose --tier low
+    expect 0 build b.hlsl --stage frag --entry shade -o out --loose --tier low
+    expect 0 build out/c.comp.ugpack -o again --loose
+    grep -q '#version 430' again/c.comp/low.color.comp.glsl
+    expect 0 build out/*/low.color.*.spv -o binaries
+    expect 1 stats b.hlsl
+    says 'give --stage'
+    expect 1 stats headers
+    says 'no materials found'
+}
+
+test_bad_spirv_is_an_error_and_the_other_byte_order_is_read() {
+    fragment a.frag "$read"
+    expect 0 build a.frag -o out --loose --tier low --target spirv
+    cp out/a.frag/low.color.frag.spv good.spv
+    objcopy -I binary -O binary --reverse-bytes=4 good.spv big.spv
+    expect 0 stats good.spv big.spv --tier low --format json
+    json '[.materials[].variants[].samples] == [1, 1]'
+    for size in 0 3 4 20 22 100 $(($(wc -c <good.spv) - 4)); do
+        head -c "$size" good.spv >cut.spv
+        expect 1 build cut.spv -o out
+        says '^cut.spv: error: .*SPIR-V'
+    done
+    { head -c 12 good.spv && printf '\2\0\0\0' && tail -c +17 good.spv; } >bound.spv
+    expect 1 stats bound.spv
+    says '^bound.spv: error: invalid SPIR-V'
+}
+
+test_includes_and_dialects_that_cannot_work_are_named() {
+    echo '#include "loop.glsl"' >loop.glsl
+    fragment a.frag '#include "loop.glsl"'
+    fragment b.frag '#include "gone.glsl"'
+    printf '#version 120\nvoid main() {}\n' >c.frag
+    expect 1 stats ./?.frag
+    says 'loop.glsl:1: error: include cycle'
+    says "b.frag:4: error: cannot include 'gone.glsl'"
+    says 'c.frag:1: error: glslang cannot compile GLSL 120'
+}
+
+test_a_shader_has_one_layout_and_tracks_its_includes() {
+    printf '%s\n' '#if UG_TIER == UG_TIER_HIGH' 'uniform vec4 extra;' '#endif' 'uniform float gain;' >u.glsl
+    printf '%s\n' '#version 330' '#include "u.glsl"' 'out vec4 o;' 'void main() { o = vec4(gain);' \
+        '#ifdef wet' 'o *= o;' '#endif' '}' >a.frag
+    printf '%s\n' '#version 330' 'uniform mat4 turn; in vec4 position;' \
+        'void main() { gl_Position = turn * position; }' >a.vert
+    echo 'return shader { vertex = "a.vert", fragment = "a.frag", options = { "wet" } }' >a.lua
+    expect 0 build a.lua -o out --loose --validate --depfile a.d
+    grep -q u.glsl a.d
+    for file in out/a/{low.color.vert,low.color.wet.frag,high.color.frag}.glsl; do
+        same "$(grep -E '^ +\w+ m_\w+;' "$file" | xargs)" 'mat4 m_turn; float m_gain; vec4 m_extra;'
+    done
+    expect 0 explain a.lua --tier low --option wet
+    prints 'o \*= o;'
+    expect 1 preview a.lua -o a.png
+    says 'hand-written'
+    sed -i 's/mat4 turn/float gain[2]/; s/turn/gain[1]/' a.vert
+    expect 1 stats a.lua
+    says "^a.lua:1: error: uniform 'gain' is declared one way"
+}
+
+test_only_hand_written_code_starts_glslang() {
+    fragment a.frag
+    material a.lua a
+    for file in a.frag a.lua; do
+        gdb -nx -batch -ex 'break ShInitialize' -ex run --args "$program" build "$file" -o out \
+            >"$file.log" 2>&1
+    done
+    grep -q 'Breakpoint 1, ' a.frag.log
+    same "$(grep -c 'Breakpoint 1, ' a.lua.log)" 0
+    [[ -f out/a.ugpack ]]
+}
+
+run_tests

@@ -1,0 +1,59 @@
+/* Hand-written shaders, which the evaluator cannot draw, against each other and against Lua. */
+#include "tests/conformance/suite/suite.h"
+
+static picture draw_shield(const ug_pack *pack, const char *name, const char *tier) {
+    ug_material material;
+    assert_int_equal(ug_pack_find(pack, name, &material), UG_OK);
+    scene view = deep_scene(&material, make_pebble());
+    view.model = product(translation(VECTOR(0.2, -0.1, 0)), rotation(0.4, 0.7));
+    view.variant.tier = tier;
+    view.varied = true;
+    SET(&view, "tint", 0.9, 0.5, 0.2);
+    SET(&view, "scale", 7);
+    return draw(&view);
+}
+
+static uint32_t count_apart(const picture *a, const picture *b) {
+    uint32_t apart = 0;
+    for (uint32_t i = 0; i < a->width * a->height; i++)
+        apart += difference(color_at(a, i), color_at(b, i)) > 1e-3;
+    return apart;
+}
+
+BEHAVIOUR(an_effect_in_glsl_and_in_hlsl_draws_the_same_pixels_on_three_tiers) {
+    const ug_pack *pack = build_pack(SOURCE_FOLDER "/examples/effects/shield.lua", NULL);
+    picture below = {0};
+    for (int i = 0; i < 3; i++) {
+        picture glsl = draw_shield(pack, "shield_glsl", default_tiers[i]);
+        picture hlsl = draw_shield(pack, "shield_hlsl", default_tiers[i]);
+        assert_true(count_drawn(&glsl) > glsl.width * glsl.height / 50);
+        assert_int_equal(count_apart(&glsl, &hlsl), 0);
+        if (i)
+            assert_true(count_apart(&glsl, &below) > count_drawn(&glsl) / 2);
+        below = glsl;
+    }
+}
+
+/* The import's picture is also held to the evaluator's, as that of every fixture is. */
+BEHAVIOUR(an_imported_noise_function_gives_the_values_of_the_original) {
+    const ug_pack *imported = build_pack(FIXTURES "/imported_noise.lua", NULL);
+    const ug_pack *original = build_pack(FIXTURES "/effects/noise.lua", NULL);
+    ug_material materials[2];
+    picture pictures[2];
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(ug_pack_material(i ? original : imported, 0, &materials[i]), UG_OK);
+        scene view = flat_scene(&materials[i], make_square());
+        pictures[i] = draw(&view);
+    }
+    assert_int_equal(count_drawn(&pictures[1]), pictures[1].width * pictures[1].height);
+    assert_true(difference(color_at(&pictures[1], 0), color_at(&pictures[1], 300)) > 0.01);
+    assert_int_equal(count_apart(&pictures[0], &pictures[1]), 0);
+}
+
+int test_written(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(an_effect_in_glsl_and_in_hlsl_draws_the_same_pixels_on_three_tiers),
+        TEST(an_imported_noise_function_gives_the_values_of_the_original),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
