@@ -1,5 +1,6 @@
 #include "compiler/eval/sample.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "compiler/support/cube.h"
@@ -18,9 +19,13 @@ typedef struct taps {
 static inline taps find_taps(ug_filter filter, float coordinate, uint32_t size) {
     bool linear = filter == UG_FILTER_LINEAR;
     float position = limit(coordinate * (float)size - (linear ? 0.5F : 0), -1e9F, 1e9F);
-    int first = (int)position;
-    first -= (float)first > position;
-    return (taps){{first, first + linear}, linear ? position - (float)first : 0};
+    /* Within rounding of a texel's centre it reads that texel alone, as a GPU's fixed point does.
+     */
+    float slack = linear ? fabsf(position) * 2 * FLT_EPSILON : 0;
+    int first = (int)(position + slack);
+    first -= (float)first > position + slack;
+    float weight = position - (float)first;
+    return (taps){{first, first + linear}, linear && weight > slack ? weight : 0};
 }
 
 static inline int wrap_texel(ug_wrap wrap, int index, int size) {

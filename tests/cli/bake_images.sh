@@ -31,6 +31,25 @@ LUA
     grep -q '"grass".*mips = 4 ' _atlas.lua
 }
 
+# No float holds such a cell's corner. The gain would show a share of 1 in a million.
+test_an_atlas_whose_sides_are_not_powers_of_two_shows_no_neighbour() {
+    local width left mips
+    for layout in '48 16 4' '80 48 4' '4016 3984 4' '40 16 3'; do
+        read -r width left mips <<<"$layout"
+        convert -size "${width}x48" xc:lime +antialias -fill red \
+            -draw "rectangle $left,16 $((left + 15)),31" atlas.png
+        cat >a.lua <<LUA
+local atlas = texture("atlas", { space = "srgb", file = "atlas.png" })
+local cell = { x = $left / $width, y = 1 / 3, size = vec2(16 / $width, 1 / 3), mips = $mips }
+local uv = mesh.uv * exp2(mesh.uv.x * 12 - 5) - 0.03
+local function read(wrap) return map.atlas { texture = atlas, cell = cell, uv = uv, wrap = wrap } end
+return material { surface = { base_color = (read("repeat") + read("clamp")).rgb * 1000 } }
+LUA
+        expect 0 bake color a.lua -o seen.png --size 64 --samples 1
+        same "$(colors_in seen.png)" '255 0 0'
+    done
+}
+
 test_a_cell_gives_its_image_back_whatever_the_order() {
     painting 24x10 a.png
     painting 24x10 -negate b.png
