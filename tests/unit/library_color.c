@@ -88,6 +88,10 @@ TEST(encodings_give_the_published_signals) {
          {"output.hlg { white = 1, primaries = 'rec709' }", {0.25, 0.5, 1}}},
         /* Rec. 709's red is (0.6274, 0.0691, 0.0164) in Rec. 2020, and HLG starts as a root. */
         {"vec3(0.1, 0, 0)", {"output.hlg { white = 1 }", {0.43384, 0.14398, 0.07012}}},
+        /* The other primaries and HLG's upper part, by Colour 0.4.7 (colour-science.org). */
+        {"vec3(0, 1, 0)", {"output.pq {}", {0.4682303, 0.5719391, 0.3473329}}},
+        {"vec3(0, 0, 1)", {"output.pq {}", {0.289648, 0.1968106, 0.5691942}}},
+        {"vec3(0, 1, 0)", {"output.hlg {}", {0.5113736, 0.7334539, 0.2645008}}},
         {"vec3(0, 0.25, 0.75)",
          {"output.exposure { stops = 2 }, output.tonemap { model = 'reinhard' }", {0, 0.5, 0.75}}},
         {"vec3(-1, 4, 12)", {"output.tonemap { model = 'reinhard', peak = 4 }", {0, 2, 3}}},
