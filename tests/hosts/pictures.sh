@@ -64,6 +64,25 @@ test_hosts_agree_on_gltf_obj_and_fbx() {
     done
 }
 
+# The first file says metalness 0.25, roughness 0.5 and emission (1, 1, 0); the second glossiness
+# 0.33 and emission (1, 0, 1). Encoded, 0.25, 0.5 and 0.67 are 137, 188 and 214.
+test_a_pbr_material_from_3ds_max_keeps_its_values_and_maps() {
+    local name
+    cp /usr/share/assimp/models/FBX/maxPbrMaterial_*.fbx .
+    unlit 'vec3(param.float("metallic", 1), param.float("roughness", 1), param.color("emissive", "#000000").r / 4)'
+    "$viewer" test.ugpack ./*metalRough.fbx "${face_on[@]}" --screenshot gl.png >"$stdout" 2>"$stderr"
+    says "warning: texture '.*albedo.png'"
+    pixel_is gl.png 32 32 137 188 137
+    mkdir Textures
+    for name in albedo normal occlusion emission; do convert -size 2x2 xc:'#c83214' Textures/$name.png; done
+    draw ./*specGloss.fbx "${face_on[@]}"
+    both_show 32 32 0 214 137
+    unlit 'texture("albedo", { space = "srgb" }):sample().rgb * param.color("base_color", vec4(1)).rgb
+        * param.color("emissive", "#000000")'
+    draw ./*metalRough.fbx "${face_on[@]}"
+    both_show 32 32 200 50 20
+}
+
 test_bad_input_is_refused_by_name() {
     local host
     square 0 1

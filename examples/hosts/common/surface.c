@@ -90,13 +90,30 @@ static bool color(const struct aiMaterial *material, const char *key, unsigned t
     return aiGetMaterialFloatArray(material, key, type, index, rgba, &(unsigned){4}) == AI_SUCCESS;
 }
 
-/* OBJ and FBX describe Phong materials, whose texture replaces their colour. */
+/* Beside its PBR values, 3ds Max writes Phong ones that only stand in for them: the emission is pi
+ * times too bright. Assimp passes the real ones on under their own names. */
+#define MAX_KEY(name) "$raw.3dsMax|main|" name, 0, 0
+static void prefer_max_pbr(const struct aiMaterial *material, surface *to) {
+    color(material, MAX_KEY("emit_color"), to->emissive);
+    to->metallic = number(material, MAX_KEY("metalness"), to->metallic);
+    float given =
+        number(material, MAX_KEY("roughness"), number(material, MAX_KEY("glossiness"), -1));
+    int kind = 0;
+    aiGetMaterialIntegerArray(material, MAX_KEY("useGlossiness"), &kind, NULL);
+    if (given >= 0)
+        to->roughness = kind == 1 ? 1 - given : given;
+}
+
+/* OBJ and FBX describe Phong materials, whose textures replace their colours. */
 static void convert_phong(const struct aiMaterial *material, surface *to) {
     if (!to->maps[MAP_ALBEDO].pixels)
         color(material, AI_MATKEY_COLOR_DIFFUSE, to->base_color);
     to->base_color[3] = number(material, AI_MATKEY_OPACITY, 1);
     to->blended = to->base_color[3] < 1;
     to->roughness = powf(2 / (fmaxf(number(material, AI_MATKEY_SHININESS, 8), 0) + 2), 0.25F);
+    prefer_max_pbr(material, to);
+    if (to->maps[MAP_EMISSION].pixels)
+        glm_vec3_one(to->emissive);
 }
 
 surface load_surface(const struct aiScene *scene, const struct aiMaterial *material,
@@ -109,12 +126,19 @@ surface load_surface(const struct aiScene *scene, const struct aiMaterial *mater
         .occlusion_strength =
             number(material, AI_MATKEY_GLTF_TEXTURE_STRENGTH(aiTextureType_LIGHTMAP, 0), 1),
         .alpha_cutoff = number(material, AI_MATKEY_GLTF_ALPHACUTOFF, 0.5F)};
-    /* Assimp files glTF's packed map under "unknown", and its occlusion under "lightmap". */
-    static const enum aiTextureType types[MAP_COUNT] = {
-        aiTextureType_DIFFUSE, aiTextureType_UNKNOWN, aiTextureType_NORMALS, aiTextureType_LIGHTMAP,
-        aiTextureType_EMISSIVE};
-    for (int i = 0; i < MAP_COUNT; i++)
-        made.maps[i] = load_map(scene, material, types[i], model_path);
+    /* Assimp files glTF's packed map under "unknown", and its occlusion under "lightmap". The
+     * second type is where it files the maps of an FBX's PBR material. */
+    static const enum aiTextureType types[MAP_COUNT][2] = {
+        {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR},
+        {aiTextureType_UNKNOWN, aiTextureType_NONE},
+        {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA},
+        {aiTextureType_LIGHTMAP, aiTextureType_AMBIENT_OCCLUSION},
+        {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR}};
+    for (int i = 0; i < MAP_COUNT; i++) {
+        struct aiString name;
+        bool first = !aiGetMaterialString(material, AI_MATKEY_TEXTURE(types[i][0], 0), &name);
+        made.maps[i] = load_map(scene, material, types[i][!first], model_path);
+    }
     color(material, AI_MATKEY_COLOR_EMISSIVE, made.emissive);
     int two_sided = 0;
     aiGetMaterialIntegerArray(material, AI_MATKEY_TWOSIDED, &two_sided, NULL);
