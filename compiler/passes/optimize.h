@@ -20,6 +20,10 @@ uint32_t *ug_count_uses(ug_arena *arena, const ug_graph *graph, const ug_ref *ou
  * are not reordered. */
 bool *ug_find_frozen(ug_arena *arena, const ug_variant_graph *variant);
 
+/* By ref: it must keep its shape. It is frozen, or other rounding would show, or it is a
+ * normalisation, which later passes know by its shape. */
+bool *ug_find_rigid(ug_arena *arena, const ug_variant_graph *variant);
+
 /* Computes only the components that something reads. */
 void ug_narrow_vectors(const ug_job *job, ug_variant_graph *variant);
 
@@ -29,6 +33,9 @@ void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant);
 
 /* Scales the results of dot products rather than their operands, where that is cheaper. */
 void ug_postpone_scales(const ug_job *job, ug_variant_graph *variant);
+
+/* Multiplies once by a vector that several terms of a sum share. */
+void ug_factor_sums(const ug_job *job, ug_variant_graph *variant);
 
 /* Reorders sums and products so that what changes least combines first, scalars come before
  * vectors, and chains of multiply-adds become one. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compiler/passes/optimize.h"
+#include "compiler/passes/rates.h"
 #include "compiler/support/numbers.h"
 
 /* Of all the components of a value. */
@@ -13,6 +14,9 @@ typedef struct range {
 
 static const range unbounded = {-INFINITY, INFINITY};
 static const range unit = {0, 1};
+
+/* What a GPU may give for a logarithm or a remainder that should be 0. */
+static const double NEAR_ZERO = 1e-5;
 
 /* To floats outside it, so that it holds however a GPU rounds. */
 static range widen(double low, double high) {
@@ -80,9 +84,15 @@ static range estimated_range(const ug_node *node, const range *in) {
     case UG_OP_ATAN2: return estimated(-UG_PI, UG_PI);
     case UG_OP_SMOOTHSTEP: return estimated(0, 1);
     case UG_OP_SQRT: return estimated(sqrt(fmax(a.low, 0)), sqrt(fmax(a.high, 0)));
-    case UG_OP_INVERSESQRT: return estimated(0, 1 / sqrt(fmax(a.low, 0)));
-    case UG_OP_EXP:
-    case UG_OP_EXP2: return estimated(0, exp(fmax(a.high, 0)));
+    case UG_OP_INVERSESQRT: return estimated(1 / sqrt(fmax(a.high, 0)), 1 / sqrt(fmax(a.low, 0)));
+    case UG_OP_EXP: return estimated(exp(a.low), exp(a.high));
+    case UG_OP_EXP2: return estimated(exp2(a.low), exp2(a.high));
+    case UG_OP_LOG: return estimated(log(a.low) - NEAR_ZERO, log(a.high) + NEAR_ZERO);
+    case UG_OP_LOG2: return estimated(log2(a.low) - NEAR_ZERO, log2(a.high) + NEAR_ZERO);
+    case UG_OP_MOD: {
+        double slack = (magnitude(a).high + b.high) * NEAR_ZERO;
+        return b.low > 0 ? widen(-slack, b.high + slack) : unbounded;
+    }
     case UG_OP_POW:
         return a.low < 0 ? unbounded : estimated(0, a.high <= 1 && b.low >= 0 ? 1 : INFINITY);
     case UG_OP_DIV:
@@ -95,8 +105,8 @@ static range estimated_range(const ug_node *node, const range *in) {
             widen(ends.low >= 0 ? fmax(ends.low - slack, 0) : ends.low - slack, ends.high + slack);
         return within(in[2], unit) ? all : unbounded;
     }
-    case UG_OP_FWIDTH:
-    case UG_OP_LENGTH: return (range){0, INFINITY};
+    case UG_OP_FWIDTH: return (range){0, INFINITY};
+    case UG_OP_LENGTH: return estimated(magnitude(a).low, 2 * magnitude(a).high);
     default: return unbounded;
     }
 }
@@ -152,7 +162,9 @@ static range find_range(const ug_layout *layout, const ug_node *node, const rang
         for (uint32_t i = 1; i < node->count; i++)
             in[0] = hull(in[0], in[i]);
         return in[0];
-    case UG_OP_DOT: return squared ? (range){0, INFINITY} : unbounded;
+    case UG_OP_DOT: /* Two to four products, with room for rounding. */
+        in[0] = squared ? product(magnitude(in[0]), magnitude(in[0])) : product(in[0], in[1]);
+        return product(in[0], (range){1, 5});
     default:
         return ug_ops[node->op].rule < UG_RULE_SOURCE ? estimated_range(node, in)
                                                       : source_range(layout, node);
@@ -224,10 +236,13 @@ void ug_apply_ranges(const ug_job *job, ug_variant_graph *variant) {
     uint32_t size = ug_graph_size(graph);
     range *ranges = UG_NEW(job->arena, range, size);
     int *unchanged = UG_NEW(job->arena, int, size);
+    ug_rates rates = {.layout = job->layout, .graph = graph};
     bool any = false;
     for (ug_ref ref = 1; ref < size; ref++) {
         const ug_node *node = ug_node_of(graph, ref);
-        ranges[ref] = find_range(job->layout, node, ranges);
+        bool is_level = ug_ops[node->op].rule == UG_RULE_DERIVATIVE &&
+                        ug_rate_of(&rates, node->operands[0]) < UG_RATE_LINEAR;
+        ranges[ref] = is_level ? (range){0, 0} : find_range(job->layout, node, ranges);
         unchanged[ref] = find_unchanged(graph, node, ranges);
         any |= unchanged[ref] >= 0 || is_settled(node, ranges[ref]);
     }

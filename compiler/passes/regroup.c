@@ -9,7 +9,6 @@ enum { MOST_PARTS = 16 };
 typedef enum family { OTHER, SUM, PRODUCT } family;
 
 typedef struct plan {
-    bool exact;     /* Rounding across zero or a whole number would show, as under sqrt or floor. */
     bool absorbed;  /* Its one user takes over its parts. */
     uint32_t parts; /* In the tree that it roots. */
 } plan;
@@ -20,7 +19,7 @@ typedef struct regrouper {
     ug_rates rates; /* Of `to`. */
     ug_rate free_rate;
     const uint32_t *uses;
-    const bool *frozen;
+    const bool *rigid;
     plan *plans;
 } regrouper;
 
@@ -53,47 +52,12 @@ static family family_of(const ug_node *node) {
 
 /* ---- Which trees to regroup ----------------------------------------------------------------- */
 
-static bool needs_exact(const ug_node *node, uint32_t operand, bool is_exact) {
-    switch (node->op) {
-    case UG_OP_DIV: return operand == 1 || is_exact;
-    case UG_OP_POW: return operand == 0;
-    case UG_OP_MOD:
-    case UG_OP_SIGN:
-    case UG_OP_FLOOR:
-    case UG_OP_CEIL:
-    case UG_OP_ROUND:
-    case UG_OP_TRUNC:
-    case UG_OP_FRACT:
-    case UG_OP_STEP:
-    case UG_OP_TO_INT:
-    case UG_OP_SQRT:
-    case UG_OP_INVERSESQRT:
-    case UG_OP_LOG:
-    case UG_OP_LOG2:
-    case UG_OP_ASIN:
-    case UG_OP_ACOS:
-    case UG_OP_ATAN2: return true;
-    case UG_OP_SATURATE:
-    case UG_OP_DOT: return false;
-    default:
-        return ug_ops[node->op].rule == UG_RULE_COMPARE ||
-               (is_exact && ug_ops[node->op].rule != UG_RULE_SAMPLE);
-    }
-}
-
 static void plan_trees(const regrouper *r) {
-    uint32_t size = ug_graph_size(r->from);
-    for (ug_ref ref = size - 1; ref; ref--) {
-        const ug_node *node = ug_node_of(r->from, ref);
-        for (uint32_t i = 0; i < node->count; i++)
-            r->plans[node->operands[i]].exact |= needs_exact(node, i, r->plans[ref].exact);
-    }
-    for (ug_ref ref = 1; ref < size; ref++) {
+    for (ug_ref ref = 1; ref < ug_graph_size(r->from); ref++) {
         const ug_node *node = ug_node_of(r->from, ref);
         plan *own = &r->plans[ref];
         family kind = family_of(node);
-        /* A normalisation keeps its shape, by which later passes know it. */
-        if (!kind || r->frozen[ref] || own->exact || ug_normalized_from(r->from, node))
+        if (!kind || r->rigid[ref])
             continue;
         own->parts = 2;
         for (uint32_t i = 0; i < (node->op == UG_OP_DIV ? 1 : 2); i++) {
@@ -276,9 +240,8 @@ static ug_ref regroup_node(const ug_rewrite *rewrite, ug_ref ref, ug_node node) 
     ug_ref result = 0;
     if (own->parts && !own->absorbed) {
         result = regroup_tree(r, ref);
-    } else if (node.op == UG_OP_MIX && !r->frozen[ref] && !own->exact &&
-               is_free(r, node.operands[0]) && is_free(r, node.operands[1]) &&
-               !is_free(r, node.operands[2])) {
+    } else if (node.op == UG_OP_MIX && !r->rigid[ref] && is_free(r, node.operands[0]) &&
+               is_free(r, node.operands[1]) && !is_free(r, node.operands[2])) {
         ug_ref span = apply(r, UG_OP_SUB, node.operands[1], node.operands[0]);
         result = make_affine(r, (affine){node.operands[2], span, node.operands[0]});
     }
@@ -294,7 +257,7 @@ void ug_regroup(const ug_job *job, ug_variant_graph *variant) {
                    .free_rate = job->unit->preshader ? UG_RATE_PARAMETER : UG_RATE_CONSTANT,
                    .uses =
                        ug_count_uses(job->arena, variant->graph, variant->outputs, UG_OUTPUT_COUNT),
-                   .frozen = ug_find_frozen(job->arena, variant),
+                   .rigid = ug_find_rigid(job->arena, variant),
                    .plans = UG_NEW(job->arena, plan, size)};
     plan_trees(&r);
     ug_rewrite_variant(job, variant,

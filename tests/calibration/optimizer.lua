@@ -14,14 +14,15 @@ local COLUMNS = {
 local FXC, AMD = 1, 2
 local LEAST_FALL = 15
 
--- The same shader in GLSL, with its work on parameters and objects hoisted by hand.
+-- What this shader takes in GLSL, with its work on parameters and objects hoisted by hand.
+local CHARACTER_FILE = "tests/materials/character.lua"
 local CHARACTER = { { tier = "high", 72, 219 }, { tier = "low", 41, 130 } }
 
 --- In order and by "material tier": the most that any variant takes, by column and then level.
-local function count_tiers()
+local function count_tiers(sources, prefix)
   local tiers = {}
   for level, setting in ipairs(LEVELS) do
-    for _, row in ipairs(measure.variants(setting.folder, "examples", setting.flags)) do
+    for _, row in ipairs(measure.variants(prefix .. setting.folder, sources, setting.flags)) do
       local name = row.material .. " " .. row.tier
       if not tiers[name] then
         tiers[name] = { name = name, {}, {}, {} }
@@ -50,7 +51,8 @@ local function print_table(tiers)
 end
 
 return function()
-  local tiers, met = count_tiers(), true
+  local tiers, met = count_tiers("examples", ""), true
+  local character = count_tiers(CHARACTER_FILE, "character_")
   local function judge(within, format, ...)
     print(format:format(...) .. (within and ": met" or ": MISSED"))
     met = met and within
@@ -59,19 +61,20 @@ return function()
   for column = FXC, AMD do
     local name = COLUMNS[column].name
     for level = 2, #LEVELS do
-      local fall, worse = 0, {}
+      local plain, optimized, worse = 0, 0, {}
       for _, tier in ipairs(tiers) do
         local before, after = tier[column][1], tier[column][level]
-        fall = fall + 100 * (1 - after / before) / #tiers
+        plain, optimized = plain + before, optimized + after
         worse[#worse + 1] = after > before and tier.name or nil
       end
-      judge(fall >= LEAST_FALL, "%s, %s: mean fall %.1f%%, goal %d%%", name, LEVELS[level].name,
-        fall, LEAST_FALL)
+      local fall = 100 * (1 - optimized / plain)
+      judge(fall >= LEAST_FALL, "%s, %s: the total falls from %d to %d, %.1f%%, goal %d%%", name,
+        LEVELS[level].name, plain, optimized, fall, LEAST_FALL)
       judge(#worse == 0, "%s, %s: worse than -O0 on %s, goal none", name, LEVELS[level].name,
         #worse == 0 and "none" or table.concat(worse, ", "))
     end
     for _, goals in ipairs(CHARACTER) do
-      local count = tiers["character " .. goals.tier][column][#LEVELS]
+      local count = character["character " .. goals.tier][column][#LEVELS]
       judge(count <= goals[column], "%s, --preshader: character %s %d, goal %d", name, goals.tier,
         count, goals[column])
     end

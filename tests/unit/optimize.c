@@ -52,6 +52,10 @@ TEST(chains_of_multiply_adds_merge) {
     assert_tuned_to("((t.rgb * 2 - 1) * 0.25 + 3) / 4", "t.rgb * 0.125 + 0.6875");
 }
 
+TEST(a_shared_vector_multiplies_once) {
+    assert_tuned_to("u * paint * t.x + t.yzw + t.y * u", "t.yzw + u * (paint * t.x + t.y)");
+}
+
 TEST(ranges_remove_guards) {
     assert_tuned_to("t.rgb * min(max(paint * share, 0), 1)", "t.rgb * (paint * share)");
     assert_tuned_to("t.rgb / max(share * t.a ^ 2 + 0.5, 0.001)", "t.rgb / (share * t.a ^ 2 + 0.5)");
@@ -61,6 +65,9 @@ TEST(ranges_remove_guards) {
 TEST(ranges_settle_comparisons) {
     assert_tuned_to("where(less(share * sin(t.a), 2), t.rgb, sin(t.rgb))", "t.rgb");
     assert_tuned_to("t.rgb + sin(t.a) * step(share, 0)", "t.rgb");
+    assert_tuned_to("where(less(exp(log(abs(t.a) + 1)), 0.5), sin(t.rgb), t.rgb)", "t.rgb");
+    assert_tuned_to("where(less(dot(paint, paint), 20), t.rgb, sin(t.rgb))", "t.rgb");
+    assert_tuned_to("t.rgb + fwidth(a) * sin(t.a)", "t.rgb");
 }
 
 TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard) {
@@ -210,6 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(scalars_multiply_before_vectors),
         SCRATCH_TEST(chains_of_multiply_adds_merge),
+        SCRATCH_TEST(a_shared_vector_multiplies_once),
         SCRATCH_TEST(ranges_remove_guards),
         SCRATCH_TEST(ranges_settle_comparisons),
         SCRATCH_TEST(a_linear_texture_may_be_of_floats_and_keeps_its_guard),
