@@ -1,6 +1,7 @@
 /* Terms share work and mask each other, so neither costs nor losses add up, but near one choice
  * they nearly do. Each round measures every single change to the best choice so far, predicts the
- * combinations by adding those up, and measures the most promising ones. */
+ * combinations by adding those up, and measures the most promising ones. Where choices are few, all
+ * that could still be better are then measured too. */
 #include "compiler/analysis/search.h"
 
 #include <math.h>
@@ -208,6 +209,27 @@ static const point *find_near_miss(const searcher *s) {
     return found;
 }
 
+static bool could_be_better(const searcher *s, const point *unjudged) {
+    point ideal = *unjudged;
+    ideal.loss = 0;
+    return is_better(s->search, &ideal, s->best);
+}
+
+static void try_all_if_few(searcher *s) {
+    const ug_search *search = s->search;
+    uint32_t count = 1;
+    for (uint32_t term = 0; term < search->term_count && count <= UG_MOST_EXHAUSTED; term++)
+        count *= search->form_counts[term];
+    for (uint32_t index = 0; count <= UG_MOST_EXHAUSTED && index < count; index++) {
+        ug_choice choice = {0};
+        for (uint32_t term = 0, rest = index; rest; rest /= search->form_counts[term++])
+            choice.forms[term] = (uint8_t)(rest % search->form_counts[term]);
+        point *next = measure_cost(s, &choice);
+        if (could_be_better(s, next))
+            judge(s, next);
+    }
+}
+
 bool ug_run_search(ug_arena *arena, const ug_search *search, ug_choice *choice) {
     searcher s = {arena, search, .seen.arena = arena};
     *choice = (ug_choice){0};
@@ -227,6 +249,7 @@ bool ug_run_search(ug_arena *arena, const ug_search *search, ug_choice *choice) 
         judge(&s, measure_cost(&s, choice));
     }
     improve_on(&s, settled);
+    try_all_if_few(&s);
     *choice = s.best->choice;
     return excess(search, s.best) == 0;
 }

@@ -7,6 +7,9 @@
 
 enum { UG_MOST_SEARCHED_TERMS = 64 };
 
+/* With at most this many choices, the search is sure to find the best. */
+enum { UG_MOST_EXHAUSTED = 512 };
+
 /* A form for each term. 0 is the best. */
 typedef struct ug_choice {
     uint8_t forms[UG_MOST_SEARCHED_TERMS];

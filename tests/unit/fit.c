@@ -27,6 +27,16 @@ static const char *const materials[] = {
     "    light.probe { diffuse = { 0.9, 1 } },\n"
     "  },\n"
     "}",
+    "return material {\n"
+    "  surface = { base_color = '#70a0c0', metallic = 0.3, roughness = 0.2 + mesh.uv.x * 0.5 },\n"
+    "  lighting = {\n"
+    "    light.smoothstep_lambert {},\n"
+    "    light.specular { model = 'ggx' },\n"
+    "    light.probe { diffuse = { 0.2, 0.6 } },\n"
+    "    light.underglow { color = '#204030', power = 1.5 },\n"
+    "    light.fresnel { color = '#a08040', power = 2.5 },\n"
+    "  },\n"
+    "}",
 };
 
 typedef struct outcome {
@@ -65,8 +75,6 @@ static const outcome *look_up(const ug_choice *choice) {
     return &table.items[index];
 }
 
-static uint32_t losses_asked;
-
 static bool table_cost(void *context, const ug_choice *choice, ug_cost *cost) {
     (void)context;
     *cost = look_up(choice)->cost;
@@ -75,7 +83,6 @@ static bool table_cost(void *context, const ug_choice *choice, ug_cost *cost) {
 
 static double table_loss(void *context, const ug_choice *choice) {
     (void)context;
-    losses_asked++;
     return look_up(choice)->loss;
 }
 
@@ -97,23 +104,20 @@ static ug_search measure_every_choice(const ug_search *search) {
     return from_table;
 }
 
-static void check_budget(ug_search search) {
+/* Returns the loss that the search finds, over the least. */
+static double check_budget(ug_search search) {
     double least = INFINITY;
     for (const outcome *o = table.items; o < table.items + table.count; o++)
         if (o->cost.instructions <= search.budget.instructions &&
             o->cost.varyings <= search.budget.varyings)
             least = fmin(least, o->loss);
     ug_choice choice;
-    losses_asked = 0;
     assert_int_equal(ug_run_search(&scratch, &search, &choice), isfinite(least));
-    assert_true(losses_asked < table.count / 2);
     if (!isfinite(least))
-        return;
+        return 1;
     assert_true(look_up(&choice)->cost.instructions <= search.budget.instructions);
     assert_true(look_up(&choice)->cost.varyings <= search.budget.varyings);
-    if (look_up(&choice)->loss > least * 1.05)
-        fail_msg("within %u instructions and %u varyings it loses %g, but %g is possible",
-                 search.budget.instructions, search.budget.varyings, look_up(&choice)->loss, least);
+    return least > 0 ? look_up(&choice)->loss / least : 1 + look_up(&choice)->loss;
 }
 
 static void check_most_loss(ug_search search, double most_loss) {
@@ -126,25 +130,30 @@ static void check_most_loss(ug_search search, double most_loss) {
     ug_choice choice;
     assert_true(ug_run_search(&scratch, &search, &choice));
     assert_true(look_up(&choice)->loss <= most_loss);
-    assert_in_range(look_up(&choice)->cost.instructions, fewest, fewest + fewest / 10);
+    assert_int_equal(look_up(&choice)->cost.instructions, fewest);
 }
 
-TEST(the_search_comes_within_5_percent_of_the_best_loss_at_every_budget) {
+TEST(the_search_finds_the_best_of_few_choices_and_comes_near_it_among_many) {
     for (size_t i = 0; i < UG_COUNT(materials); i++) {
         ug_search search = measure_every_choice(&open_low_tier(materials[i])->search);
-        assert_true(table.count > 300);
+        assert_in_range(table.count, 300, UG_MOST_EXHAUSTED);
         ASSERT_NEAR(search.loss(NULL, &(ug_choice){0}), 0, 0);
         ug_cost best;
         search.cost(NULL, &(ug_choice){0}, &best);
         for (int step = 0; step < 8; step++)
             check_most_loss(search, 0.001 * (1 << step));
+        double sum = 0;
         for (uint32_t limit = 1; limit <= best.instructions; limit++) {
             search.budget.instructions = limit;
             search.budget.varyings = UG_UNLIMITED;
-            check_budget(search);
+            ASSERT_NEAR(check_budget(search), 1, 1e-4);
             search.budget.varyings = best.varyings;
-            check_budget(search);
+            ASSERT_NEAR(check_budget(search), 1, 1e-4);
+            ug_search many = search; /* With a further term, whose forms change nothing. */
+            many.form_counts[many.term_count++] = 2;
+            sum += check_budget(many);
         }
+        assert_true(sum / best.instructions <= 1.05);
     }
 }
 
@@ -166,7 +175,7 @@ TEST(a_loss_that_shows_only_far_from_a_parameters_default_counts) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(the_search_comes_within_5_percent_of_the_best_loss_at_every_budget),
+        SCRATCH_TEST(the_search_finds_the_best_of_few_choices_and_comes_near_it_among_many),
         SCRATCH_TEST(loss_is_the_distance_in_oklab_after_tonemapping),
         SCRATCH_TEST(a_loss_that_shows_only_far_from_a_parameters_default_counts),
     };
