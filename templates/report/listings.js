@@ -49,7 +49,8 @@ function termBars(subject, metric) {
             const term = column.find(one => one.name === name);
             return term ? make("span", "gauge",
                                make("span", "figures", make("b", {}, term[metric]),
-                                    make("span", "dim", term.form)),
+                                    make("span", {class : "dim", title : term.form || ""},
+                                         term.form)),
                                bar(term[metric] / most, term.form ? "term" : "free"))
                         : make("span", "dim", "–");
         })]);
@@ -76,8 +77,8 @@ async function sourceListing(source, columns, findings) {
         return make("tr", {}, costs, make("td", "line", i + 1),
                     make("td", {}, highlight(text, tokens), remarks));
     });
-    const head = make("tr", {}, columns.map(column => make("th", {}, column.title)), make("th"),
-                      make("th", {}, source.path));
+    const titles = columns.map(column => make("th", {}, make("span", {}, column.title)));
+    const head = make("tr", {}, titles, make("th"), make("th", {}, source.path));
     return make("div", {class : "scrolls", tabindex : 0},
                 make("table", "listing", make("thead", {}, head), make("tbody", {}, rows)));
 }

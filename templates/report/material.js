@@ -35,14 +35,20 @@ function materialHeading(row) {
                      facts.map(fact => make("span", "badge", fact))));
 }
 
+/** @param {Change} change */
+function changeCells({variant, metric, kind, before, after}) {
+    const moved = kind === "hurt" || kind === "helped";
+    const difference = after - before;
+    return [
+        variant, spaced(metric), kind === "added" ? "–" : before, kind === "removed" ? "–" : after,
+        make("b", kind, moved ? `${difference > 0 ? "▲" : "▼"} ${Math.abs(difference)}` : kind)
+    ];
+}
+
 /** @param {Change[]} changes */
 function changeGrid(changes) {
-    return grid(
-        [ "Variant", "Metric", "Before", "Now" ],
-        changes.map(change => [change.variant, spaced(change.metric),
-                               change.kind === "added" ? "–" : change.before,
-                               change.kind === "removed" ? "removed"
-                                                         : make("b", change.kind, change.after)]));
+    return make("div", "changes",
+                grid([ "Variant", "Metric", "Before", "Now", "Change" ], changes.map(changeCells)));
 }
 
 /** @param {Row} row */

@@ -72,7 +72,8 @@ class Stage {
         const most = Math.max(...row.tiers.map(tier => tier.cost.instructions));
         for (const {tier, caption} of this.tiles) {
             const variant = variantOf(this.subject, tier.name);
-            caption.replaceChildren(make("h2", {}, tier.name));
+            caption.replaceChildren(make("header", {}, make("h2", {}, tier.name),
+                                         variant && make("span", "dim", "instructions")));
             if (!variant)
                 continue;
             const before = row.recorded.find(recorded => recorded.variant === variant.stem);
