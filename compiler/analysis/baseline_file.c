@@ -137,8 +137,8 @@ const char *ug_read_baseline(ug_baseline *baseline, uint32_t *line) {
     rest += ug_starts_with(rest, mark) ? strlen(mark) : 0;
     while (!problem && (*rest || *line < SETTING_COUNT)) {
         char *text = cut(&rest, "\n");
-        if (*text && text[strlen(text) - 1] == '\r')
-            text[strlen(text) - 1] = 0;
+        for (size_t end = strlen(text); end && strchr(" \t\r", text[end - 1]); end--)
+            text[end - 1] = 0;
         problem = read_line(baseline, text, ++*line);
     }
     ug_baseline_rows *rows = &baseline->recorded;

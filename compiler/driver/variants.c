@@ -80,6 +80,8 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
 bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
                      ug_program *program) {
     ug_variant_graph graph = ug_isolate_variant(job, tier, outputs);
+    if (!ug_check_divisors(job, &graph, tier->tier))
+        return false;
     ug_optimize(job, &graph);
     ug_read_preshader(job, &graph);
     return ug_place_stages(job, &graph, program) && ug_check_program(job, program);

@@ -62,6 +62,7 @@ static void run_guarded(void *context) {
     run->L = ug_sandbox_open(&run->loader->sandbox);
     if (!run->L)
         ug_out_of_memory();
+    run->loader->sandbox.on_refusal = ug_note_refusal;
     lua_pushcfunction(run->L, ug_locate_error);
     lua_pushcfunction(run->L, boot);
     if (lua_pcall(run->L, 0, 0, 1) != LUA_OK) {

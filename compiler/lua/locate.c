@@ -30,6 +30,23 @@ static int call_at(lua_State *L) {
     return lua_gettop(L) - 1;
 }
 
+/* 0 unless the frame, whose source is known, is in a user's file. */
+static ug_place place_of_frame(lua_State *L, lua_Debug *frame) {
+    const char *number = ug_after(frame->source, "=" USER_CHUNK);
+    return number && lua_getinfo(L, "l", frame)
+               ? make_place(strtoul(number, NULL, 10), (unsigned long)frame->currentline)
+               : 0;
+}
+
+void ug_note_refusal(lua_State *L) {
+    ug_place place = 0;
+    lua_Debug frame;
+    for (int level = 0; !place && lua_getstack(L, level, &frame); level++)
+        place = lua_getinfo(L, "S", &frame) ? place_of_frame(L, &frame) : 0;
+    if (place)
+        ug_run_of(L)->refused_at = place;
+}
+
 ug_place ug_current_place(lua_State *L) {
     lua_Debug frame;
     for (int level = 1; lua_getstack(L, level, &frame); level++) {
@@ -41,11 +58,9 @@ ug_place ug_current_place(lua_State *L) {
             lua_pop(L, 1);
             return place;
         }
-        if (ug_starts_with(frame.source, "=" USER_CHUNK)) {
-            lua_getinfo(L, "l", &frame);
-            return make_place(strtoul(frame.source + sizeof USER_CHUNK, NULL, 10),
-                              (unsigned long)frame.currentline);
-        }
+        ug_place place = place_of_frame(L, &frame);
+        if (place)
+            return place;
     }
     return 0;
 }
@@ -175,6 +190,11 @@ static const char *find_hint(const char *message) {
         {"bad 'for' ", "; loops unroll, so their bounds are Lua numbers"},
         {"number expected, got shader value",
          "; Lua's own functions need Lua numbers, so write sin(x), not math.sin(x)"},
+        {"symbol near '//'", "; a comment starts with '--'"},
+        {"symbol near '/'", "; a comment starts with '--'"},
+        {"syntax error near '+'", "; Lua has no '+=' or '++', so write x = x + y"},
+        {"syntax error near '*'", "; Lua has no '*=', so write x = x * y"},
+        {"malformed number", "; a number takes no suffix, so write 1.0, not 1.0f"},
         {"near '!'", "; Lua spells '!=' as '~=', and '!' as 'not'"},
     };
     for (size_t i = 0; i < UG_COUNT(hints); i++)
@@ -188,7 +208,7 @@ void ug_report_lua_error(const ug_run *run) {
     if (loader->sandbox.exceeded && strcmp(loader->sandbox.exceeded, UG_ALREADY_REPORTED) == 0)
         return;
     const char *message = lua_type(run->L, -1) == LUA_TSTRING ? lua_tostring(run->L, -1) : "";
-    ug_place place = 0;
+    ug_place place = run->refused_at;
     const char *rest = read_place(message, &place);
     message = rest ? rest : message;
     message = loader->sandbox.exceeded ? loader->sandbox.exceeded : message;

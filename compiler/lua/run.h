@@ -63,6 +63,7 @@ typedef struct ug_run {
     UG_ARRAY(ug_declared) declared; /* In the file itself, in order. */
     uint32_t declared_taken, materials_taken;
     ug_cursor cursor; /* The line last looked up, so that the next need not start from the top. */
+    lua_Integer refused_at; /* The ug_place at which memory was last refused. */
 } ug_run;
 
 static inline ug_run *ug_run_of(lua_State *L) {
@@ -76,6 +77,9 @@ typedef lua_Integer ug_place;
 
 /* The innermost line of users' code, or the place given to the innermost `ir.at`. */
 ug_place ug_current_place(lua_State *L);
+
+/* The sandbox's `on_refusal`. Lua calls no error handler when memory runs out. */
+void ug_note_refusal(lua_State *L);
 ug_location ug_location_of(const ug_loader *loader, ug_place place);
 
 /* Makes the current place the origin of the nodes that are added next. */

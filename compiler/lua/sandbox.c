@@ -14,6 +14,7 @@ enum {
     FILE_SECONDS = 16,
     ARENA_LIMIT = 384 << 20,
     MEMORY_LIMIT = 256 << 20,
+    LARGEST_STACK = 17 << 20, /* Lua allows a million slots of 16 bytes. */
     DEPTH_LIMIT = 2000,
     COLLECT_ABOVE = 4 << 20, /* Most runs end below this and never pay for the collector. */
     LONGEST_PERIOD = 1024,   /* Instructions between two calls of the hook. */
@@ -193,8 +194,12 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
         sandbox->steps += STEPS_PER_STRING;
     bool urgent = false;
     if (size > held) {
-        if (!admit(sandbox, size - held, size))
+        if (!admit(sandbox, size - held, size)) {
+            /* Lua's stack cannot be read while it is itself being moved. */
+            if (sandbox->on_refusal && (!block || size > LARGEST_STACK))
+                sandbox->on_refusal(sandbox->state);
             return NULL;
+        }
         urgent = sandbox->steps > sandbox->last_step || sandbox->exceeded;
     }
     if (type == LUA_TSTRING && size > 2 * sandbox->longest_string) {

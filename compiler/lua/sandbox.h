@@ -16,6 +16,9 @@ typedef struct ug_sandbox {
     uint64_t steps;            /* Taken so far. */
     size_t memory;             /* Held by the open state. */
     const char *exceeded;      /* Static text that names the limit which ended the run, or null. */
+    /* Set it after opening. It is called from the allocator when a request passes the limit on
+     * memory, so it may read the call stack but must push nothing. */
+    void (*on_refusal)(lua_State *L);
 
     /* The rest is private, and is reset for each state. */
     lua_State *state;

@@ -2,7 +2,28 @@
 #include <math.h>
 
 #include "compiler/ir/fold.h"
+#include "compiler/passes/optimize.h"
 #include "compiler/passes/passes.h"
+
+static bool divides_by_zero(const ug_graph *graph, const ug_node *node) {
+    if (node->op != UG_OP_DIV && node->op != UG_OP_MOD)
+        return false;
+    const ug_node *divisor = ug_node_of(graph, node->operands[1]);
+    for (uint32_t i = 0; divisor->op == UG_OP_CONSTANT && i < ug_rows(divisor->type); i++)
+        if ((float)divisor->value[i] == 0)
+            return true;
+    return false;
+}
+
+bool ug_check_divisors(const ug_job *job, const ug_variant_graph *variant, uint32_t tier) {
+    const ug_graph *graph = variant->graph;
+    const uint32_t *uses = ug_count_uses(job->arena, graph, variant->outputs, UG_OUTPUT_COUNT);
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++)
+        if (uses[ref] && divides_by_zero(graph, ug_node_of(graph, ref)))
+            return ug_report(job->diagnostics, UG_ERROR, ug_origin_of(graph, ref)->where,
+                             "this divides by zero on tier '%s'", job->unit->tiers.items[tier]);
+    return true;
+}
 
 /* What is wrong with the node, or null. */
 static const char *find_fault(const ug_graph *graph, const ug_node *node) {
@@ -13,13 +34,7 @@ static const char *find_fault(const ug_graph *graph, const ug_node *node) {
         if (fabs(node->value[i]) > (ints ? INT32_MAX : (double)FLT_MAX))
             return "this works out to a constant that is infinite or too large";
     }
-    if (node->op != UG_OP_DIV && node->op != UG_OP_MOD)
-        return NULL;
-    const ug_node *divisor = ug_node_of(graph, node->operands[1]);
-    for (uint32_t i = 0; divisor->op == UG_OP_CONSTANT && i < ug_rows(divisor->type); i++)
-        if ((float)divisor->value[i] == 0)
-            return "this divides by zero";
-    return NULL;
+    return divides_by_zero(graph, node) ? "this divides by zero" : NULL;
 }
 
 static bool check_stage(const ug_job *job, const ug_graph *graph) {

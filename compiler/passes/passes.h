@@ -70,6 +70,9 @@ void ug_read_preshader(const ug_job *job, ug_variant_graph *variant);
 
 bool ug_place_stages(const ug_job *job, const ug_variant_graph *variant, ug_program *program);
 
+/* Refuses a division by zero, before the optimiser turns it into a product with infinity. */
+bool ug_check_divisors(const ug_job *job, const ug_variant_graph *variant, uint32_t tier);
+
 /* Refuses what no GPU could run as written, such as a constant that is infinite. */
 bool ug_check_program(const ug_job *job, const ug_program *program);
 

@@ -64,6 +64,8 @@ static bool has_known_format(ug_bytes file) {
 static const char *read_header(ug_arena *arena, ug_bytes file, ug_bitmap *image) {
     if (!file.size)
         return "it is empty";
+    if (ug_starts_with(file.data, "version https://git-lfs"))
+        return "it is only a Git LFS pointer; run 'git lfs pull'";
     if (!has_known_format(file))
         return "it is not a PNG, JPEG, TGA or Radiance HDR image";
     int size = (int)file.size;

@@ -51,17 +51,20 @@ end
 ---@param key? string
 function M.unknown(name, candidates, lead, key)
   name = tostring(name)
-  ir.fail(("%s '%s'%s"):format(lead, name, ir.suggest(name, candidates)), key)
+  local instead = (ir.import("language/advice").instead[lead] or {})[name]
+  local hint = instead and "; write " .. instead or ir.suggest(name, candidates)
+  ir.fail(("%s '%s'%s"):format(lead, name, hint), key)
 end
 
 ---@param value any
 ---@param wanted string
 ---@param what string
 ---@param key? string
-function M.mismatch(value, wanted, what, key)
+---@param hint? string
+function M.mismatch(value, wanted, what, key, hint)
   local given = type(value) == "number" and tostring(value) or ir.describe(value)
   given = type(value) == "userdata" and M.with_article(given) or given
-  ir.fail(("%s must be %s, not %s"):format(what, wanted, given), key)
+  ir.fail(("%s must be %s, not %s%s"):format(what, wanted, given, hint or ""), key)
 end
 
 ---@generic T
@@ -161,7 +164,8 @@ end
 ---@param key? string
 ---@return Value
 function M.value(value, wanted, what, key)
-  return ir.coerce(value, wanted) or M.mismatch(value, M.with_article(wanted), what, key)
+  return ir.coerce(value, wanted) or M.mismatch(value, M.with_article(wanted), what, key,
+    ir.import("language/advice").conversion(ir.describe(value), wanted))
 end
 
 --- The components of a value that is known when compiling.

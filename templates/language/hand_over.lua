@@ -12,8 +12,10 @@ return function(returned, file_name)
       and check.list(returned, "its result")
   if not list or #list == 0 then
     local got = returned == nil and "nothing" or list and "an empty list" or ir.describe(returned)
-    ir.fail(("the file must return a material or a list of them, but returns %s; a module's name "
-      .. "starts with '_'"):format(got))
+    local hint = next(materials.built) and returned == nil and "write 'return' before the material"
+      or "a module's name starts with '_'"
+    ir.fail(("the file must return a material or a list of them, but returns %s; %s")
+      :format(got, hint))
   end
   local names = {}
   for i, item in ipairs(list) do

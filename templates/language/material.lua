@@ -103,6 +103,10 @@ local function read_budgets(description)
   local budgets, settings = ir.import("language/budgets"), project.settings()
   local own = description.budget ~= nil and budgets.read(description.budget, settings.tiers) or {}
   if description.class ~= nil then
+    if next(settings.classes) == nil then
+      ir.fail(("unknown class '%s': no project file (underglow.lua) declares any classes")
+        :format(check.name(description.class, "the class", "class")), "class")
+    end
     check.choice(description.class, check.keys_of(settings.classes), "class", "class")
     local class = settings.classes[description.class]
     budgets.tighten(own, class.budgets, description.class, settings.tiers)
@@ -210,6 +214,12 @@ end
 --- A surface, with the terms that light, deform and output it.
 ---@type fun(given: MaterialKeys): Material
 material = ir.entry(function(given)
+  check.lua_type(given, "table", "a material")
+  for _, key in ipairs(SURFACE_KEYS) do
+    if rawget(given, key) ~= nil then
+      ir.fail(("'%s' belongs to the surface: write surface = { %s = ... }"):format(key, key), key)
+    end
+  end
   local description = derive(check.keys(given, KEYS, "a material"))
   local surface, state = read_surface(description.surface), M.read_state(description)
   local built = M.read_header(description, given, state)

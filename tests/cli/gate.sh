@@ -115,6 +115,14 @@ test_a_baseline_saved_on_windows_is_read() {
     same "$(<"$stderr")" ''
 }
 
+test_spaces_at_the_ends_of_a_baselines_lines_do_not_matter() {
+    lit a.lua nil "$diffuse"
+    expect 0 check a.lua --baseline base.txt --update
+    sed -i 's/$/ \t /' base.txt
+    expect 0 check a.lua --baseline base.txt
+    same "$(<"$stdout")$(<"$stderr")" "$("$program" check a.lua)"
+}
+
 test_an_unusable_baseline_names_the_command_that_mends_it() {
     lit "it's a.lua" nil "$diffuse"
     for damage in missing 'malformed:6s/=/ /' 'outdated:2s/$/0/' 'outdated:3s/1/0/' 'malformed:6p'; do

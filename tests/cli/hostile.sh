@@ -7,7 +7,7 @@ each_bad_input() {
     visit=$1
     bad loop 'a.lua:1: error: .*endless loop' 'while true do end'
     bad recursion 'a.lua:1: error: .*endless recursion' 'local function f() return 1 + f() end f()'
-    bad memory 'a.lua.* error: .*256 MB of memory' 'local s = "x" while true do s = s .. s end'
+    bad memory 'a.lua:1: error: .*256 MB of memory' 'local s = "x" while true do s = s .. s end'
     bad pattern 'a.lua:1: error: .*limit of (150 million steps|4 seconds)' \
         'string.find(("a"):rep(60), ("a*"):rep(60) .. "b")'
     bad nodes 'a.lua:1: error: .*limit of 500000 nodes' \

@@ -161,7 +161,7 @@ TEST(a_bad_file_gets_a_message_that_names_the_cause) {
     assert_refused(scratch_path("absent.png"), "no such file");
     assert_refused(scratch_folder, "folder");
     assert_refused(scratch_file("empty.png", BYTES("")), "empty");
-    assert_refused(scratch_file("text.png", BYTES("version https://git-lfs")), "not a PNG");
+    assert_refused(scratch_file("text.png", BYTES("version https://git-lfs")), "git lfs pull");
     assert_refused(scratch_file("other.png", BYTES("P5 1 1 255 x")), "not a PNG");
     const char *const sizes[] = {"-Y 1 +X 16385", "-Y 8193 +X 8192", "-Y 99999 +X 99999"};
     for (size_t i = 0; i < UG_COUNT(sizes); i++) {
