@@ -89,9 +89,9 @@ test_a_new_option_cannot_hide_a_regression() {
 }
 
 test_other_changes_are_listed_and_pass() {
-    lit a.lua nil "$diffuse" "$shine" && lit b.lua nil "$diffuse"
+    lit a.lua nil "$diffuse" "$shine" "light.clear_coat {}" && lit b.lua nil "$diffuse"
     expect 0 check . --baseline base.txt --update
-    lit a.lua nil "$diffuse" && lit c.lua nil "$diffuse" && rm b.lua
+    lit a.lua nil "$diffuse" "$shine" && lit c.lua nil "$diffuse" && rm b.lua
     expect 0 check . --baseline base.txt
     prints '^helped +a ' && prints '^removed +b ' && prints '^added +c '
     says 'warning: .*--update$'
