@@ -29,6 +29,7 @@ color ground.lua cobbles --size 256
 color ground.lua path --size 256 --space linear
 color lightmap.lua lightmap --size 128x64
 color lightmap.lua lightmap_direction --size 128x64 --space linear
+color shades.lua shades --size 128x1
 "$underglow" bake color sky.lua -o "$out/sky.hdr" --size 256x128
 for name in turf bank soil ore; do
     "$underglow" bake color blocks.lua --material "$name" -o "$scratch/$name.png" --size 16

@@ -26,7 +26,7 @@ return material {
   },
 
   lighting = {
-    light.lambert { source = baked },
+    light.lambert { source = baked, form = { minimal = "per_vertex" } },
     light.hemisphere { form = { minimal = "per_vertex" } },
     light.specular { name = "reflection", model = "panorama", panorama = sky, from = "medium" },
     light.specular { name = "glint", model = "blinn_phong", source = baked, from = "high" },
