@@ -35,8 +35,8 @@ end
 --- `cell`: { x = , y = , size = , mips = }. `x` and `y` are its corner of least u and v, and `size`
 --- is a float or a vec2, all in the atlas's uv units. `mips` is the last mip to read: log2 of its
 --- shorter side in texels. Its corner and the atlas's sides must be multiples of 2^mips texels, or
---- that mip itself mixes cells: lower `mips` until they are. So must its own sides, unless its edges
---- are filled out to the next multiple. `underglow bake atlas` sees to all of this.
+--- that mip itself mixes cells: lower `mips` until they are. So must its own sides, unless its
+--- edges are filled out to the next multiple. `underglow bake atlas` sees to all of this.
 --- `uv`: from 0 to 1 over the cell. Default: mesh.uv.
 --- `wrap`: what lies beyond that.
 map.atlas = term {

@@ -41,6 +41,20 @@ test_the_lock_file_is_what_fit_chooses() {
     diff underglow.lock "$examples/underglow.lock" || fail "run: underglow fit examples/materials/tiles.lua"
 }
 
+# About 0.02 can just be seen.
+test_budgets_alone_give_the_tiles_sensible_tiers() {
+    cp -r "$examples"/{underglow.lua,materials,textures} .
+    if grep -Eq 'from =|form =|by_tier' materials/tiles.lua; then fail "it has tier rules"; fi
+    expect 0 fit materials/tiles.lua
+    prints '^tiles +high +nothing '
+    awk '$1 == "tiles" { count = $(NF - 3); mean = $(NF - 1)
+        bad += count > $(NF - 2) || mean > 0.02 || (tiers++ && (count <= before || mean >= lost))
+        before = count; lost = mean } END { exit bad || tiers != 4 }' "$stdout" ||
+        fail "each tier should fit, cost more than the one below and lose less"
+    if grep -q ' = off$' underglow.lock; then fail "a term is dropped where a cheaper form fits"; fi
+    expect 0 check materials/tiles.lua
+}
+
 # The loss of each tier in the last table of fit.
 losses() { awk '$1 == "environment" { print ($(NF - 1) + $NF) / 2 }' "$stdout"; }
 

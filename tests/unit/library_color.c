@@ -14,6 +14,8 @@ TEST(colour_functions_give_what_their_formulas_do) {
         {"color.from_hsv(vec3(-0.25, 0.5, 0.8) + zero)", {0.6, 0.4, 0.8}},
         {"color.hue_shift(vec3(0.7, 0.2, 0.1), 1 / 3 + zero)", {0.1, 0.7, 0.2}},
         {"color.hue_shift(vec3(0.5, 0.3, 0.1), 0.5 + zero)", {0.1, 0.3, 0.5}},
+        {"color.luminance(vec3(1, 10, 100) / 10 + zero)", {1.45846, 1.45846, 1.45846}},
+        {"color.to_rec2020(vec3(1, 0, 0) + zero)", {0.6274039, 0.0690973, 0.0163914}},
         {"color.luminance_power(vec3(0, 0.5, 0), 2 + zero)", {0, 0.25 * 0.7152, 0}},
         {"color.luminance_power(zero, 0.5)", {0, 0, 0}},
         {"color.brightness(vec3(0.1, 0.5, 0.9), zero - 0.2)", {0, 0.3, 0.7}},

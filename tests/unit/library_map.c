@@ -127,6 +127,7 @@ TEST(projected_and_detail_normals_lean_right_and_up_on_a_wall) {
         {"map.detail_normal { texture = a, green = 'down' }", {2, -3, 6}},
         {"map.detail_normal { texture = a, normal = map.normal { texture = a }, strength = 0 }",
          {2, 3, 6}},
+        {"map.tangent_to_world(vec3(4, -6, 12))", {2, -3, 6}},
         {"map.detail_normal { texture = a, form = 'off' }", {0, 0, 7}},
     };
     for (int z_up = 0; z_up < 2; z_up++)
