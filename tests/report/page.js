@@ -93,6 +93,17 @@ const tests = {
         await matchesPreview("lit", "--set", "gain=1.5", "--shape", "box", "--scale", "2,1,1");
     },
 
+    async "on a phone, nothing of a material but its code scrolls sideways"() {
+        await browser.send("Emulation.setDeviceMetricsOverride",
+                           {width : 390, height : 800, deviceScaleFactor : 1, mobile : false});
+        const tooWide = await browser.run(
+            () => [...document.querySelectorAll("html, #material div.scrolls")]
+                      .filter(box => box.scrollWidth > box.clientWidth)
+                      .map(box => box.closest("section")?.ariaLabel ?? "the page"));
+        await browser.send("Emulation.clearDeviceMetricsOverride");
+        assert.deepEqual(tooWide, []);
+    },
+
     async "a preshader runs in the page, which gets ESSL whatever the targets"() {
         underglow(0, "report", "m", "--preshader", "--target", "hlsl", "-o", "preshaded.html");
         await browser.open("preshaded.html");
@@ -155,6 +166,11 @@ const tests = {
         underglow(0, "report", "b.lua", "--baseline", "costs.txt", "-o", "b.html");
         await browser.open("b.html");
         assert.match(await textOf("tbody .delta"), /^▲ \d+$/);
+        await browser.show("b");
+        const [before, now, change] = await browser.run(
+            () => [...document.querySelector(".changes tbody tr").cells].slice(2).map(
+                cell => cell.textContent));
+        assert.equal(change, `▲ ${now - before}`);
     },
 
     async "hostile text stays text, and a file that fails says so"() {
