@@ -76,6 +76,27 @@
 ---@class Material: MaterialKeys
 ---@field surface table<string, Value>
 
+---@alias Stage string|{ file: string, entry?: string } A file of GLSL, HLSL or SPIR-V.
+
+---@class ShaderKeys
+---@field name? string Default: the file's.
+---@field vertex? Stage
+---@field fragment? Stage
+---@field compute? Stage It stands alone.
+---@field defines? table<string, any> Macros. A table gives one a value for each tier.
+---@field options? string[] Each combination is compiled, with those that are on defined as 1.
+---@field class? string Takes a budget from the project.
+---@field budget? Budget By tier: a number of instructions, or a table of metrics.
+---@field domain? DomainName
+---@field tags? table Strings, numbers and booleans, for the engine.
+---@field from? string A cosmetic shader is absent below this tier.
+---@field cosmetic? boolean
+---@field defaults? table<string, any> New defaults, by parameter.
+---@field blend? BlendName
+---@field cull? CullName
+---@field depth_test? boolean
+---@field depth_write? boolean
+
 ---@class TextureKeys
 ---@field space? SpaceName Required, except for a shadow texture.
 ---@field kind? TextureKindName

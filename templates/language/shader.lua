@@ -132,7 +132,7 @@ local function build(given, sources)
 end
 
 --- Hand-written code. Each stage is a file's name, or `{ file = ..., entry = ... }`.
----@type fun(given: table): table
+---@type fun(given: ShaderKeys): table
 shader = ir.entry(function(given)
   check.keys(given, KEYS, "a shader")
   local sources = {}
