@@ -76,13 +76,13 @@
 ---@class Material: MaterialKeys
 ---@field surface table<string, Value>
 
----@alias Stage string|{ file: string, entry?: string } A file of GLSL, HLSL or SPIR-V.
+---@alias StageFile string|{ file: string, entry?: string } A file of GLSL, HLSL or SPIR-V.
 
 ---@class ShaderKeys
 ---@field name? string Default: the file's.
----@field vertex? Stage
----@field fragment? Stage
----@field compute? Stage It stands alone.
+---@field vertex? StageFile
+---@field fragment? StageFile
+---@field compute? StageFile It stands alone.
 ---@field defines? table<string, any> Macros. A table gives one a value for each tier.
 ---@field options? string[] Each combination is compiled, with those that are on defined as 1.
 ---@field class? string Takes a budget from the project.
