@@ -12,3 +12,10 @@ find_package(mimalloc CONFIG QUIET)
 if(mimalloc_FOUND AND NOT UNDERGLOW_SANITIZE)
   target_link_libraries(underglow PRIVATE mimalloc)
 endif()
+
+# Loading the shared C++ library is a tenth of the time that one material takes.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" UNDERGLOW_HAS_STATIC_CXX)
+if(UNDERGLOW_HAS_STATIC_CXX AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT UNDERGLOW_SANITIZE)
+  target_link_options(underglow PRIVATE -static-libstdc++ -static-libgcc)
+endif()

@@ -10,7 +10,8 @@ const ug_op_info ug_ops[UG_OP_COUNT] = {UG_OPS(DESCRIBE)};
 ug_graph *ug_graph_create(ug_arena *arena, uint32_t expected_size) {
     ug_graph *graph = UG_NEW(arena, ug_graph, 1);
     graph->arena = arena;
-    graph->entries.items = UG_NEW(arena, ug_graph_entry, expected_size + 1);
+    graph->entries.items = ug_reserve(arena, expected_size + 1, sizeof(ug_graph_entry));
+    graph->entries.items[0] = (ug_graph_entry){0};
     graph->entries.capacity = expected_size + 1;
     graph->entries.count = 1;
     return graph;
@@ -44,7 +45,10 @@ static bool same_node(const ug_node *a, const ug_node *b) {
         return memcmp(a->value, b->value, value_size(a)) == 0;
     if (commutes(a->op) && a->operands[0] == b->operands[1] && a->operands[1] == b->operands[0])
         return true;
-    return !a->count || memcmp(a->operands, b->operands, a->count * sizeof(ug_ref)) == 0;
+    uint32_t same = 0;
+    while (same < a->count && a->operands[same] == b->operands[same])
+        same++;
+    return same == a->count;
 }
 
 /* The slot that holds the node, or the empty one where it belongs. */

@@ -59,6 +59,7 @@ static int boot(lua_State *L) {
 static void run_guarded(void *context) {
     ug_run *run = context;
     run->graph = ug_graph_create(&run->arena, 511);
+    run->loader->sandbox.nursery = ug_reserve(&run->arena, UG_NURSERY_SIZE, 1);
     run->L = ug_sandbox_open(&run->loader->sandbox);
     if (!run->L)
         ug_out_of_memory();
@@ -89,9 +90,9 @@ static bool run_file(ug_loader *loader) {
     loader->sandbox.arenas[1] = &run.arena;
     bool had_memory = ug_guard(run_guarded, &run);
     if (run.L)
-        lua_close(run.L);
+        ug_sandbox_close(run.L);
     ug_arena_free(&run.arena);
-    loader->sandbox.owner = NULL;
+    loader->sandbox.owner = loader->sandbox.nursery = NULL;
     loader->sandbox.arenas[1] = NULL;
     if (!had_memory)
         ug_out_of_memory();

@@ -179,6 +179,25 @@ static bool admit(ug_sandbox *sandbox, size_t growth, size_t size) {
     return true;
 }
 
+static bool is_in_nursery(const ug_sandbox *sandbox, const header *start) {
+    return sandbox->nursery && (uintptr_t)start - (uintptr_t)sandbox->nursery < UG_NURSERY_SIZE;
+}
+
+/* As realloc, with sizes that leave out the header. The nursery never takes a block back: most
+ * runs end before it is full, and then all of it goes in one step. */
+static header *resize(ug_sandbox *sandbox, header *start, size_t held, size_t size) {
+    size_t bytes = (sizeof *start + size + sizeof *start - 1) / sizeof *start * sizeof *start;
+    if (start && !is_in_nursery(sandbox, start))
+        return realloc(start, bytes);
+    bool fits = sandbox->nursery && bytes <= UG_NURSERY_SIZE - sandbox->nursery_used;
+    header *moved = fits ? (header *)(sandbox->nursery + sandbox->nursery_used) : malloc(bytes);
+    sandbox->nursery_used += fits ? bytes : 0;
+    sandbox->outgrown |= !fits;
+    if (moved && start)
+        memcpy(moved, start, sizeof *start + (held < size ? held : size));
+    return moved;
+}
+
 /* Without a block, `old_size` is the type of the object that Lua is creating. */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     ug_sandbox *sandbox = context;
@@ -187,7 +206,8 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     size_t type = block ? LUA_TNIL : old_size;
     if (size == 0) {
         sandbox->memory -= held;
-        free(start);
+        if (start && !is_in_nursery(sandbox, start))
+            free(start);
         return NULL;
     }
     if (type == LUA_TSTRING)
@@ -208,7 +228,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     }
     if (urgent && sandbox->state && lua_gethookcount(sandbox->state) > 1)
         watch_after(sandbox->state, 1);
-    start = start ? realloc(start, sizeof *start + size) : malloc(sizeof *start + size);
+    start = resize(sandbox, start, held, size);
     if (!start)
         return NULL;
     if (type == LUA_TTABLE || type == LUA_TFUNCTION)
@@ -233,6 +253,7 @@ lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
     uint64_t steps = sandbox->steps;
     *sandbox = (ug_sandbox){.owner = sandbox->owner,
                             .arenas = {sandbox->arenas[0], sandbox->arenas[1]},
+                            .nursery = sandbox->nursery,
                             .seconds = sandbox->seconds,
                             .last_step = FILE_STEPS,
                             .wall_time = uv_hrtime(),
@@ -254,4 +275,9 @@ lua_State *ug_sandbox_open(ug_sandbox *sandbox) {
     if (steps + RUN_STEPS < FILE_STEPS)
         sandbox->last_step = steps + RUN_STEPS;
     return sandbox->state;
+}
+
+void ug_sandbox_close(lua_State *L) {
+    if (ug_sandbox_of(L)->outgrown)
+        lua_close(L);
 }

@@ -8,10 +8,13 @@
 
 #include "compiler/support/arena.h"
 
+enum { UG_NURSERY_SIZE = 2 << 20 };
+
 /* Zero it once for a file: the runs of one file share one allowance of steps and time. */
 typedef struct ug_sandbox {
     void *owner;               /* For the caller. */
     const ug_arena *arenas[2]; /* Those that the state's C functions fill, or null. */
+    char *nursery;             /* UG_NURSERY_SIZE bytes for a state's first blocks, or null. */
     double seconds;            /* Of processor time, taken so far. */
     uint64_t steps;            /* Taken so far. */
     size_t memory;             /* Held by the open state. */
@@ -30,13 +33,18 @@ typedef struct ug_sandbox {
     uint64_t serial;       /* Of the newest table or function. */
     size_t longest_string; /* Ever allocated. */
     size_t refused;        /* Size of a failed request that Lua may repeat after collecting. */
+    size_t nursery_used;
     uint32_t jitter;
     bool collecting;
+    bool outgrown; /* Some block has come from the system. */
 } ug_sandbox;
 
 /* The state's globals are the safe part of the standard library, without `print` and `require`.
- * Null if there is no memory for it. Close it with lua_close. */
+ * Null if there is no memory for it. */
 lua_State *ug_sandbox_open(ug_sandbox *sandbox);
+
+/* As lua_close, but with nothing to do for a state that lies wholly in the nursery. */
+void ug_sandbox_close(lua_State *L);
 
 static inline ug_sandbox *ug_sandbox_of(lua_State *L) {
     return *(ug_sandbox **)lua_getextraspace(L);

@@ -66,8 +66,9 @@ static char *add_chunk(ug_arena *arena, size_t size) {
     return chunk->bytes;
 }
 
-static char *reserve(ug_arena *arena, size_t count, size_t size) {
-    if (size && count > SIZE_MAX / 2 / size)
+void *ug_reserve(ug_arena *arena, size_t count, size_t size) {
+    /* Dividing is slow, and two factors of half a word cannot overflow. */
+    if ((count | size) >> (sizeof size * 4 - 1) && size && count > SIZE_MAX / 2 / size)
         ug_out_of_memory();
     if (UG_EXACT_ARENAS)
         return add_chunk(arena, count * size);
@@ -84,11 +85,11 @@ static char *reserve(ug_arena *arena, size_t count, size_t size) {
 }
 
 void *ug_alloc(ug_arena *arena, size_t count, size_t size) {
-    return memset(reserve(arena, count, size), 0, count * size);
+    return memset(ug_reserve(arena, count, size), 0, count * size);
 }
 
 void *ug_copy(ug_arena *arena, const void *data, size_t size) {
-    char *copy = reserve(arena, size + 1, 1);
+    char *copy = ug_reserve(arena, size + 1, 1);
     if (size)
         memcpy(copy, data, size);
     copy[size] = 0;
@@ -104,7 +105,7 @@ char *ug_format_list(ug_arena *arena, const char *format, va_list arguments) {
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
     va_end(again);
-    char *text = reserve(arena, size, 1);
+    char *text = ug_reserve(arena, size, 1);
     (void)vsnprintf(text, size, format, arguments);
     return text;
 }
@@ -137,13 +138,12 @@ void ug_arena_free(ug_arena *arena) {
     }
 }
 
-void *ug_grow(ug_arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t size) {
-    if (count < *capacity)
-        return items;
+void *ug_enlarge(ug_arena *arena, const void *items, uint32_t count, uint32_t *capacity,
+                 size_t size) {
     if (count > UINT32_MAX / 4)
         ug_out_of_memory();
     uint32_t larger = count < 4 ? 8 : count * 2;
-    void *moved = reserve(arena, larger, size);
+    void *moved = ug_reserve(arena, larger, size);
     if (count)
         memcpy(moved, items, count * size);
     *capacity = larger;

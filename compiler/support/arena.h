@@ -38,6 +38,9 @@ _Noreturn void ug_out_of_memory(void);
 /* Runs `work` and then frees `scratch`, even if memory runs out, which it passes on. */
 void ug_with_scratch(ug_arena *scratch, void (*work)(void *context), void *context);
 
+/* Not cleared, and aligned to 16 bytes. */
+void *ug_reserve(ug_arena *arena, size_t count, size_t size);
+
 /* Zeroed, and aligned to 16 bytes. */
 void *ug_alloc(ug_arena *arena, size_t count, size_t size);
 #define UG_NEW(arena, type, count) ((type *)ug_alloc(arena, count, sizeof(type)))
@@ -65,8 +68,15 @@ void ug_arena_free(ug_arena *arena);
                               sizeof *(array)->items), \
      (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
+/* Returns a copy of `items` with room for as many again. */
+void *ug_enlarge(ug_arena *arena, const void *items, uint32_t count, uint32_t *capacity,
+                 size_t size);
+
 /* Returns `items`, or a copy of them, with room for one more. */
-void *ug_grow(ug_arena *arena, void *items, uint32_t count, uint32_t *capacity, size_t size);
+static inline void *ug_grow(ug_arena *arena, void *items, uint32_t count, uint32_t *capacity,
+                            size_t size) {
+    return count < *capacity ? items : ug_enlarge(arena, items, count, capacity, size);
+}
 
 typedef UG_ARRAY(const char *) ug_strings;
 

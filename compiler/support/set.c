@@ -2,14 +2,35 @@
 
 #include <string.h>
 
+enum { LONG_INPUT = 256 };
+
+static inline uint64_t word_at(const uint8_t *b) {
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
+           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
+           (uint64_t)b[7] << 56;
+}
+
+/* Four chains, since each step of one must wait for the last. */
+static uint64_t hash_rows(uint64_t seed, const uint8_t *b, size_t rows) {
+    uint64_t chains[] = {seed, seed + 1, seed + 2, seed + 3};
+    for (; rows; rows--)
+        for (int i = 0; i < 4; i++, b += 8)
+            chains[i] = ug_hash_word(chains[i], word_at(b));
+    for (int i = 0; i < 4; i++)
+        seed = ug_hash_word(seed, chains[i]);
+    return seed;
+}
+
 uint64_t ug_hash(uint64_t seed, const void *data, size_t size) {
     const uint8_t *b = data;
     uint64_t hash = ug_hash_word(seed, size);
+    if (size >= LONG_INPUT) {
+        hash = hash_rows(hash, b, size / 32);
+        b += size - size % 32;
+        size %= 32;
+    }
     for (; size >= 8; size -= 8, b += 8)
-        hash = ug_hash_word(hash, (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 |
-                                      (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
-                                      (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-                                      (uint64_t)b[7] << 56);
+        hash = ug_hash_word(hash, word_at(b));
     uint64_t tail = 0;
     while (size--)
         tail = tail << 8 | b[size];

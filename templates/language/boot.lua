@@ -10,7 +10,10 @@ local loaded = {}
 function ir.import(name)
   if loaded[name] == nil then
     loaded[name] = true
-    loaded[name] = ir.template(name)(name:find("^library/") == nil and ir or nil) or true
+    local outer, is_library = ir.in_library, name:find("^library/") ~= nil
+    ir.in_library = is_library
+    loaded[name] = ir.template(name)(not is_library and ir or nil) or true
+    ir.in_library = outer
   end
   return loaded[name]
 end

@@ -74,9 +74,12 @@ end
 ---@param key? string
 ---@return T
 function M.lua_type(value, wanted, what, key)
-  if type(value) ~= wanted or wanted == "table" and ir.describe(value) ~= "a table" then
+  local given = type(value)
+  if given == wanted and (given ~= "table" or getmetatable(value) == nil) then
+    return value
+  elseif given ~= wanted or ir.describe(value) ~= "a table" then
     M.mismatch(value, wanted == "boolean" and "true or false" or "a " .. wanted, what, key)
-  elseif wanted == "table" and getmetatable(value) ~= nil and not trusted[value] then
+  elseif not trusted[value] then
     ir.fail(what .. " must be a plain table, with no metatable", key)
   end
   return value

@@ -173,8 +173,10 @@ end
 --- Defines a kind of term. The result takes a table of arguments.
 ---@type fun(definition: TermDefinition): fun(args?: table): any
 term = ir.entry(function(written)
-  local definition = definitions.read(written)
+  -- A file uses few of the library's terms that it loads, so those are read on their first use.
+  local definition = not ir.in_library and definitions.read(written)
   return ir.entry(function(given)
+    definition = definition or definitions.read(written)
     given = given == nil and {} or given
     local args = definitions.read_arguments(definition, given)
     given = check.copy(given)
