@@ -10,7 +10,7 @@
 typedef struct shading_work {
     const ug_material_build *build;
     const ug_shading *shading;
-    ug_arena scratch, kept;
+    ug_arena scratch, variant_scratch, kept;
     ug_diagnostics diagnostics;
     UG_ARRAY(ug_compiled_variant) variants;
 } shading_work;
@@ -47,7 +47,7 @@ static void charge(shading_work *work, ug_compiled_variant *variant, ug_stage st
     ug_term_cost *row = row_of(variant, origin->owner);
     row->instructions += line.instructions;
     row->vertex_instructions += line.vertex_instructions;
-    UG_PUSH(&work->scratch, &variant->lines, line);
+    UG_PUSH(&work->variant_scratch, &variant->lines, line);
 }
 
 static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
@@ -57,7 +57,7 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
             ug_copy(&work->kept, emitted.spirv.data, emitted.spirv.size), emitted.spirv.size};
     if (!counted)
         return;
-    uint32_t *slots = UG_NEW(&work->scratch, uint32_t, emitted.id_count);
+    uint32_t *slots = UG_NEW(&work->variant_scratch, uint32_t, emitted.id_count);
     ug_counts counts;
     if (!ug_count((ug_spirv){emitted.spirv.data, emitted.spirv.size / 4}, &counts, slots))
         ug_out_of_memory();
@@ -114,19 +114,22 @@ ug_compiled_variant ug_count_variant(const ug_job *job, const ug_resolution *tie
         .unit = job->unit, .material = job->material, .tiers = UINT32_MAX, .layout = job->layout};
     shading_work work = {.build = &every_tier, .shading = job->shading};
     ug_compiled_variant variant = emit_variant(&work, job, tier, pass, *program);
-    ug_arena_free(&work.scratch);
+    ug_arena_free(&work.variant_scratch);
     ug_arena_adopt(job->arena, &work.kept);
     return variant;
 }
 
-static bool compile_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
+static bool compile_variant(shading_work *work, ug_job job, const ug_resolution *tier,
                             const ug_pass *pass) {
     ug_program program;
-    if (!ug_make_program(job, tier, pass->outputs, &program))
-        return false;
-    ug_compiled_variant variant = emit_variant(work, job, tier, pass, program);
-    UG_PUSH(&work->kept, &work->variants, variant);
-    return true;
+    job.arena = &work->variant_scratch;
+    bool made = ug_make_program(&job, tier, pass->outputs, &program);
+    if (made) {
+        ug_compiled_variant variant = emit_variant(work, &job, tier, pass, program);
+        UG_PUSH(&work->kept, &work->variants, variant);
+    }
+    ug_arena_free(&work->variant_scratch);
+    return made;
 }
 
 static void compile_shading(void *context, uint32_t index) {
@@ -146,7 +149,7 @@ static void compile_shading(void *context, uint32_t index) {
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t pass = 0; pass < job.shading->passes.count; pass++)
             if (fine && build->tiers >> tiers[i].tier & 1)
-                fine = compile_variant(work, &job, &tiers[i], &job.shading->passes.items[pass]);
+                fine = compile_variant(work, job, &tiers[i], &job.shading->passes.items[pass]);
     ug_arena_free(&work->scratch);
 }
 
@@ -170,6 +173,7 @@ bool ug_compile_variants(ug_material_build *build) {
     bool had_memory = ug_jobs_try(build->options->jobs, count, compile_shading, works);
     for (uint32_t i = 0; i < count; i++) {
         ug_arena_free(&works[i].scratch);
+        ug_arena_free(&works[i].variant_scratch);
         ug_arena_adopt(&build->arena, &works[i].kept);
     }
     if (!had_memory)

@@ -9,10 +9,14 @@
 
 enum { LONGEST_EXPRESSION = 5 }; /* Operations. */
 
+static const ug_ref AT_THE_END = UINT32_MAX;
+
 typedef struct emitted_node {
     uint32_t uses, length;
     uint32_t id; /* Of its value, or of its variable. */
     bool in_variable;
+    ug_ref last_read;               /* The last node whose statement reads it. */
+    ug_ref first_freed, next_freed; /* Lists of the nodes that have the same `last_read`. */
 } emitted_node;
 
 typedef struct emitter {
@@ -22,6 +26,8 @@ typedef struct emitter {
     emitted_node *nodes;
     uint32_t extended_set, function;
     ug_set identifiers;
+    uint32_t store_count;
+    UG_ARRAY(uint32_t) idle[UG_TYPE_COUNT]; /* Variables that nothing more will read. */
     UG_ARRAY(ug_ref) node_of_id;
 } emitter;
 
@@ -197,8 +203,9 @@ static void attribute_ids(emitter *e, ug_ref ref) {
         UG_PUSH(e->module.arena, &e->node_of_id, ref);
 }
 
-/* SPIRV-Cross searches a block once for each variable in it, so long ones take quadratic time. */
-enum { VARIABLES_PER_BLOCK = 256 };
+/* SPIRV-Cross searches a block once for each store in it, and a function once for each variable, so
+ * both would take quadratic time. Long code is cut into blocks, and takes variables again. */
+enum { STORES_PER_BLOCK = 256, FRESH_VARIABLES = 1024 };
 
 static void begin_block(ug_module *module) {
     uint32_t label = ug_module_id(module);
@@ -206,7 +213,43 @@ static void begin_block(ug_module *module) {
     ug_module_write(module, UG_SECTION_CODE, SpvOpLabel, &label, 1);
 }
 
+static uint32_t take_variable(emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    const char *name = ug_origin_of(e->graph, ref)->name;
+    if (e->store_count >= FRESH_VARIABLES && e->nodes[ref].last_read != AT_THE_END) {
+        emitted_node *reader = &e->nodes[e->nodes[ref].last_read];
+        e->nodes[ref].next_freed = reader->first_freed;
+        reader->first_freed = ref;
+        if (e->idle[node->type].count)
+            return e->idle[node->type].items[--e->idle[node->type].count];
+        name = "reused";
+    }
+    if (!name && ug_ops[node->op].rule == UG_RULE_SAMPLE)
+        name = e->interface.layout->textures.items[node->immediate].texture.name;
+    name = ug_identifier(&e->identifiers, "l", name ? name : "value");
+    return ug_module_variable(&e->module, SpvStorageClassFunction,
+                              ug_module_type(&e->module, node->type), name);
+}
+
 static void emit_node(emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    emitted_node *own = &e->nodes[ref];
+    if (is_spelled_in_place(node) || !own->uses)
+        return;
+    own->id = emit_value(e, node);
+    if (own->in_variable) {
+        uint32_t variable = take_variable(e, ref);
+        store(e, variable, own->id);
+        own->id = variable;
+        if (++e->store_count % STORES_PER_BLOCK == 0)
+            begin_block(&e->module);
+    }
+    for (ug_ref freed = own->first_freed; freed; freed = e->nodes[freed].next_freed)
+        UG_PUSH(e->module.arena, &e->idle[ug_type_of(e->graph, freed)], e->nodes[freed].id);
+    attribute_ids(e, ref);
+}
+
+static void choose_variable(const emitter *e, ug_ref ref) {
     const ug_node *node = ug_node_of(e->graph, ref);
     emitted_node *own = &e->nodes[ref];
     for (uint32_t i = 0; i < node->count; i++)
@@ -214,31 +257,29 @@ static void emit_node(emitter *e, ug_ref ref) {
     if (is_spelled_in_place(node) || !own->uses)
         return;
     own->length += is_chosen_by_lane(node) ? LONGEST_EXPRESSION + 1 : 1;
-    own->id = emit_value(e, node);
-
     /* SPIRV-Cross would inline a sample or a derivative into `?:`, where it is undefined. */
     ug_rule rule = ug_ops[node->op].rule;
-    const char *name = ug_origin_of(e->graph, ref)->name;
-    own->in_variable = name || own->uses > 1 || own->length > LONGEST_EXPRESSION ||
-                       rule == UG_RULE_SAMPLE || rule == UG_RULE_DERIVATIVE;
-    if (own->in_variable) {
-        if (!name && rule == UG_RULE_SAMPLE)
-            name = e->interface.layout->textures.items[node->immediate].texture.name;
-        name = ug_identifier(&e->identifiers, "l", name ? name : "value");
-        uint32_t variable = ug_module_variable(&e->module, SpvStorageClassFunction,
-                                               ug_module_type(&e->module, node->type), name);
-        store(e, variable, own->id);
-        own->id = variable;
-        own->length = 0;
-        if (e->identifiers.keys.count % VARIABLES_PER_BLOCK == 0)
-            begin_block(&e->module);
-    }
-    attribute_ids(e, ref);
+    own->in_variable = ug_origin_of(e->graph, ref)->name || own->uses > 1 ||
+                       own->length > LONGEST_EXPRESSION || rule == UG_RULE_SAMPLE ||
+                       rule == UG_RULE_DERIVATIVE;
+    own->length = own->in_variable ? 0 : own->length;
+}
+
+/* An expression reads its operands where it is stored. */
+static void pass_on_last_read(const emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    const emitted_node *own = &e->nodes[ref];
+    ug_ref read = own->in_variable ? ref : own->last_read;
+    for (uint32_t i = 0; own->uses && i < node->count; i++)
+        if (e->nodes[node->operands[i]].last_read < read)
+            e->nodes[node->operands[i]].last_read = read;
 }
 
 /* Call it once the outputs' own uses are counted. */
 static void emit_nodes(emitter *e) {
     uint32_t size = ug_graph_size(e->graph);
+    for (ug_ref ref = 1; ref < size; ref++)
+        e->nodes[ref].last_read = e->nodes[ref].uses ? AT_THE_END : 0;
     for (ug_ref ref = size - 1; ref; ref--) {
         const ug_node *node = ug_node_of(e->graph, ref);
         uint32_t uses = e->nodes[ref].uses;
@@ -246,6 +287,10 @@ static void emit_nodes(emitter *e) {
             e->nodes[node->operands[i]].uses +=
                 is_spelled_in_place(node) ? uses : 1U + is_chosen_by_lane(node);
     }
+    for (ug_ref ref = 1; ref < size; ref++)
+        choose_variable(e, ref);
+    for (ug_ref ref = size - 1; ref && size > FRESH_VARIABLES; ref--)
+        pass_on_last_read(e, ref);
     attribute_ids(e, 0);
     for (ug_ref ref = 1; ref < size; ref++)
         emit_node(e, ref);

@@ -31,11 +31,11 @@ static size_t register_count(const drawing *draw, const ug_kernel *kernel) {
                   : (size_t)(output_count(draw, false) + output_count(draw, true)) * 4 * UG_LANES;
 }
 
-static void run_stage(const drawing *draw, bool of_pixels, float *registers, ug_read_input *read,
-                      void *context) {
+static void run_stage(const drawing *draw, bool of_pixels, float *registers, uint64_t wanted,
+                      ug_read_input *read, void *context) {
     const ug_kernel *kernel = of_pixels ? draw->fragment : draw->vertex;
     if (kernel)
-        ug_run_kernel(kernel, registers, read, context);
+        ug_run_kernel(kernel, registers, wanted, read, context);
     else
         draw->desc->shade(draw->desc->shade_context,
                           &(ug_invocations){of_pixels, read, context,
@@ -95,7 +95,7 @@ static void shade_vertices(void *context, uint32_t job) {
             batch.vertices[lane] = (uint32_t)((first + lane) % per_instance);
             batch.instances[lane] = (uint32_t)((first + lane) / per_instance);
         }
-        run_stage(draw, false, registers, read_attribute, &batch);
+        run_stage(draw, false, registers, UG_ALL_LANES, read_attribute, &batch);
         store_vertices(draw, registers, first, count);
     }
     ug_arena_free(&scratch);
@@ -190,7 +190,10 @@ static void shade_quads(band *batch) {
     ug_state state = draw->desc->state;
     for (uint32_t q = batch->count; q < QUADS; q++)
         batch->quads[q] = batch->quads[0];
-    run_stage(draw, true, batch->registers, read_pixel_input, batch);
+    uint64_t covered = 0;
+    for (uint32_t q = 0; q < batch->count; q++)
+        covered |= (uint64_t)batch->quads[q].covered << 4 * q;
+    run_stage(draw, true, batch->registers, covered, read_pixel_input, batch);
 
     const float *discards = output_of(draw->fragment, batch->registers, UG_OUTPUT_DISCARD);
     size_t pixels[UG_LANES];

@@ -20,6 +20,7 @@ typedef struct step {
     const float *per_draw; /* Then the step only spreads this. */
     const place *in;
     size_t out;
+    bool helpers_matter;
 } step;
 
 struct ug_kernel {
@@ -108,7 +109,7 @@ static void find_levels(const ug_texels *texels, ug_op op, const operand *in, fl
 }
 
 static void sample(const ug_bindings *bindings, const ug_node *node, const operand *in,
-                   float *restrict out) {
+                   uint64_t wanted, float *restrict out) {
     const ug_texture *texture = &bindings->layout->textures.items[node->immediate].texture;
     const ug_sampler sampler = {bindings->textures[node->immediate], texture->wrap,
                                 texture->filter};
@@ -117,7 +118,10 @@ static void sample(const ug_bindings *bindings, const ug_node *node, const opera
     if (!compares && sampler.texels->mip_count > 1)
         find_levels(sampler.texels, node->op, in, levels);
     float bias = node->op == UG_OP_SAMPLE_LOD ? 0 : bindings->mip_bias;
+    memset(out, 0, ug_components(node->type) * sizeof(float[LANES]));
     for (size_t lane = 0; lane < LANES; lane++) {
+        if (!(wanted >> lane & 1))
+            continue;
         float at[3];
         gather(in[0], lane, at);
         if (compares) {
@@ -134,10 +138,10 @@ static void sample(const ug_bindings *bindings, const ug_node *node, const opera
 /* ---- Running --------------------------------------------------------------------------------- */
 
 static void run_node(const ug_bindings *bindings, const ug_node *node, const operand *in,
-                     float *restrict out) {
+                     uint64_t wanted, float *restrict out) {
     switch (ug_ops[node->op].rule) {
     case UG_RULE_DERIVATIVE: differentiate(node->op, in[0], out); break;
-    case UG_RULE_SAMPLE: sample(bindings, node, in, out); break;
+    case UG_RULE_SAMPLE: sample(bindings, node, in, wanted, out); break;
     case UG_RULE_MARKER:
         memcpy(out, in[0].values, ug_components(node->type) * sizeof(float[LANES]));
         break;
@@ -155,7 +159,8 @@ static void clear_operands(operand *in, const float *registers) {
         in[i] = (operand){registers, UG_TYPE_FLOAT};
 }
 
-void ug_run_kernel(const ug_kernel *kernel, float *registers, ug_read_input *read, void *context) {
+void ug_run_kernel(const ug_kernel *kernel, float *registers, uint64_t wanted, ug_read_input *read,
+                   void *context) {
     operand in[UG_MOST_OPERANDS];
     clear_operands(in, registers);
     for (const step *next = kernel->steps; next < kernel->steps + kernel->step_count; next++) {
@@ -167,7 +172,8 @@ void ug_run_kernel(const ug_kernel *kernel, float *registers, ug_read_input *rea
         } else {
             for (uint32_t i = 0; i < next->node.count; i++)
                 in[i] = (operand){registers + next->in[i].at, next->in[i].type};
-            run_node(&kernel->bindings, &next->node, in, out);
+            run_node(&kernel->bindings, &next->node, in,
+                     next->helpers_matter ? UG_ALL_LANES : wanted, out);
         }
     }
 }
@@ -186,6 +192,7 @@ typedef struct planned {
     const float *per_draw;
     uint32_t uses; /* Those still to come. */
     size_t at;
+    bool helpers_matter; /* It leads to a derivative, which reads every lane of a quad. */
 } planned;
 
 typedef struct planner {
@@ -219,7 +226,7 @@ static void compute_once(const planner *p, const ug_node *node, float *value) {
         spread(p->of[node->operands[i]].per_draw, in[i].type, next);
         next += (size_t)ug_components(in[i].type) * LANES;
     }
-    run_node(&p->kernel->bindings, node, in, next);
+    run_node(&p->kernel->bindings, node, in, 1, next);
     for (size_t i = 0; i < ug_components(node->type); i++)
         value[i] = next[i * LANES];
 }
@@ -260,8 +267,12 @@ static void count_uses(const planner *p, const ug_ref *outputs, uint32_t output_
         p->of[outputs[i]].uses++;
     for (ug_ref ref = size - 1; ref; ref--) {
         const ug_node *node = ug_node_of(p->graph, ref);
-        for (uint32_t i = 0; p->of[ref].uses && !p->of[ref].per_draw && i < node->count; i++)
+        bool differentiates = ug_ops[node->op].rule == UG_RULE_DERIVATIVE ||
+                              node->op == UG_OP_SAMPLE || node->op == UG_OP_SAMPLE_BIAS;
+        for (uint32_t i = 0; p->of[ref].uses && !p->of[ref].per_draw && i < node->count; i++) {
             p->of[node->operands[i]].uses++;
+            p->of[node->operands[i]].helpers_matter |= differentiates || p->of[ref].helpers_matter;
+        }
     }
 }
 
@@ -275,7 +286,8 @@ static size_t add_step(planner *p, ug_ref ref, const place *in) {
         p->of[ref].at = kernel->size;
         kernel->size += (size_t)components * LANES;
     }
-    kernel->steps[kernel->step_count++] = (step){*node, p->of[ref].per_draw, in, p->of[ref].at};
+    kernel->steps[kernel->step_count++] =
+        (step){*node, p->of[ref].per_draw, in, p->of[ref].at, p->of[ref].helpers_matter};
     return p->of[ref].at;
 }
 
@@ -321,6 +333,6 @@ const float *ug_evaluate(ug_arena *arena, const ug_graph *graph, ug_ref value,
                          const ug_bindings *bindings, ug_read_input *read, void *context) {
     const ug_kernel *kernel = ug_make_kernel(arena, graph, &value, 1, bindings);
     float *registers = UG_NEW(arena, float, kernel->size);
-    ug_run_kernel(kernel, registers, read, context);
+    ug_run_kernel(kernel, registers, UG_ALL_LANES, read, context);
     return ug_kernel_output(kernel, registers, 0);
 }

@@ -8,6 +8,7 @@
 /* A value of a batch holds UG_LANES floats for each of its components, ints and bools too. Each
  * four lanes are a quad of pixels: (x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1). */
 enum { UG_LANES = 64 };
+#define UG_ALL_LANES UINT64_MAX
 
 /* What a draw reads, in the order of its layout. What it does not read may be null. */
 typedef struct ug_bindings {
@@ -32,7 +33,9 @@ const ug_kernel *ug_make_kernel(ug_arena *arena, const ug_graph *graph, const ug
 /* How many floats of registers a run needs. Threads may share a kernel, but not registers. */
 size_t ug_kernel_size(const ug_kernel *kernel);
 
-void ug_run_kernel(const ug_kernel *kernel, float *registers, ug_read_input *read, void *context);
+/* `wanted` has a bit for each lane whose outputs will be read. */
+void ug_run_kernel(const ug_kernel *kernel, float *registers, uint64_t wanted, ug_read_input *read,
+                   void *context);
 
 /* Where a run left an output. Null for one that was 0. */
 const float *ug_kernel_output(const ug_kernel *kernel, const float *registers, uint32_t output);

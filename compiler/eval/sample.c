@@ -103,6 +103,11 @@ static void sample_cube(const ug_mip *mip, ug_filter filter, const float at[3], 
     }
     taps x = find_taps(filter, limit((point.s + 1) / 2, 0, 1), mip->width);
     taps y = find_taps(filter, limit((point.t + 1) / 2, 0, 1), mip->width);
+    int size = (int)mip->width;
+    if (x.at[0] >= 0 && y.at[0] >= 0 && x.at[1] < size && y.at[1] < size) {
+        sample_slice(mip, x, y, (int)point.face, color);
+        return;
+    }
     const float *corners[4];
     float mean[4] = {0};
     for (int i = 0; i < 4; i++)

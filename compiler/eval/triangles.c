@@ -12,6 +12,12 @@ typedef struct corner {
     double weights[3];
 } corner;
 
+/* Where a vertex falls on the canvas, in subpixels, unless it needs clipping. */
+typedef struct spot {
+    int32_t x, y;
+    bool inside;
+} spot;
+
 typedef struct assembly {
     ug_arena *arena;
     const ug_draw_desc *desc;
@@ -88,6 +94,30 @@ static void swap(int32_t *pair) {
     pair[1] = first;
 }
 
+static bool project(const ug_canvas *canvas, const corner *at, int32_t *x, int32_t *y) {
+    double per_w = 1 / at->w;
+    double across = at->x * per_w;
+    double down = at->y * per_w;
+    if (!(fabs(across) + fabs(down) < 3 * GUARD_BAND))
+        return false;
+    *x = (int32_t)lrint((across + 1) * canvas->width * UG_SUBPIXELS / 2);
+    *y = (int32_t)lrint((down + 1) * canvas->height * UG_SUBPIXELS / 2);
+    return true;
+}
+
+/* Finds the facing and the bounds from the corners. Returns twice the area, with its sign, or 0 if
+ * there is nothing to draw. */
+static inline int64_t bound(const assembly *to, ug_triangle *triangle) {
+    const int32_t *x = triangle->x;
+    const int32_t *y = triangle->y;
+    int64_t area = (int64_t)(x[1] - x[0]) * (y[2] - y[0]) - (int64_t)(x[2] - x[0]) * (y[1] - y[0]);
+    triangle->front_facing = (area > 0) == to->desc->convention.y_up;
+    bool drawn = to->desc->state.cull != (triangle->front_facing ? UG_CULL_FRONT : UG_CULL_BACK) &&
+                 find_span(x, to->canvas->width, &triangle->left, &triangle->right) &&
+                 find_span(y, to->canvas->height, &triangle->top, &triangle->bottom);
+    return drawn ? area : 0;
+}
+
 static void add_triangle(assembly *to, const corner *corners[3]) {
     ug_triangle triangle;
     int32_t *x = triangle.x;
@@ -95,18 +125,11 @@ static void add_triangle(assembly *to, const corner *corners[3]) {
     double per_w[3];
     for (int i = 0; i < 3; i++) {
         per_w[i] = 1 / corners[i]->w;
-        double across = corners[i]->x * per_w[i];
-        double down = corners[i]->y * per_w[i];
-        if (!(fabs(across) + fabs(down) < 3 * GUARD_BAND))
+        if (!project(to->canvas, corners[i], &x[i], &y[i]))
             return;
-        x[i] = (int32_t)lrint((across + 1) * to->canvas->width * UG_SUBPIXELS / 2);
-        y[i] = (int32_t)lrint((down + 1) * to->canvas->height * UG_SUBPIXELS / 2);
     }
-    int64_t area = (int64_t)(x[1] - x[0]) * (y[2] - y[0]) - (int64_t)(x[2] - x[0]) * (y[1] - y[0]);
-    triangle.front_facing = (area > 0) == to->desc->convention.y_up;
-    if (!area || to->desc->state.cull == (triangle.front_facing ? UG_CULL_FRONT : UG_CULL_BACK) ||
-        !find_span(x, to->canvas->width, &triangle.left, &triangle.right) ||
-        !find_span(y, to->canvas->height, &triangle.top, &triangle.bottom))
+    int64_t area = bound(to, &triangle);
+    if (!area)
         return;
 
     double per_area = UG_SUBPIXELS / (double)area;
@@ -127,20 +150,31 @@ static void add_triangle(assembly *to, const corner *corners[3]) {
     UG_PUSH(to->arena, &to->triangles, triangle);
 }
 
-static void assemble(assembly *to) {
-    ug_convention convention = to->desc->convention;
+static corner corner_of(ug_convention convention, const float *at, int which) {
+    return (corner){at[0],
+                    convention.flips_rows ? -at[1] : at[1],
+                    convention.negative_depth ? ((double)at[2] + at[3]) / 2 : at[2],
+                    at[3],
+                    {which == 0, which == 1, which == 2}};
+}
+
+static spot find_spot(const assembly *to, const float *vertex) {
+    const corner at = corner_of(to->desc->convention, vertex, 0);
+    spot found = {.inside = true};
+    for (int boundary = 0; boundary < BOUNDARIES; boundary++)
+        found.inside &= distance_to(boundary, &at) >= 0;
+    found.inside = found.inside && project(to->canvas, &at, &found.x, &found.y);
+    return found;
+}
+
+/* Most triangles face away or cover no pixel's centre, which their spots alone can tell. */
+static void assemble(assembly *to, spot a, spot b, spot c) {
+    bool inside = a.inside && b.inside && c.inside;
+    if (inside && !bound(to, &(ug_triangle){.x = {a.x, b.x, c.x}, .y = {a.y, b.y, c.y}}))
+        return;
     corner corners[MOST_CORNERS];
-    bool inside = true;
-    for (int i = 0; i < 3; i++) {
-        const float *at = to->vertices[i];
-        corners[i] = (corner){at[0],
-                              convention.flips_rows ? -at[1] : at[1],
-                              convention.negative_depth ? ((double)at[2] + at[3]) / 2 : at[2],
-                              at[3],
-                              {i == 0, i == 1, i == 2}};
-        for (int boundary = 0; boundary < BOUNDARIES; boundary++)
-            inside &= distance_to(boundary, &corners[i]) >= 0;
-    }
+    for (int i = 0; i < 3; i++)
+        corners[i] = corner_of(to->desc->convention, to->vertices[i], i);
     uint32_t count = 3;
     for (int boundary = 0; !inside && boundary < BOUNDARIES; boundary++)
         count = clip(boundary, corners, count);
@@ -152,12 +186,17 @@ ug_triangles ug_set_up_triangles(ug_arena *arena, const ug_draw_desc *desc, cons
                                  const float *vertices, size_t stride) {
     const ug_mesh *mesh = desc->mesh;
     assembly to = {arena, desc, .canvas = canvas};
-    for (size_t instance = 0; instance < mesh->instance_count; instance++)
+    spot *spots = ug_reserve(arena, mesh->vertex_count, sizeof *spots);
+    for (size_t instance = 0; instance < mesh->instance_count; instance++) {
+        const float *own = vertices + instance * mesh->vertex_count * stride;
+        for (size_t i = 0; i < mesh->vertex_count; i++)
+            spots[i] = find_spot(&to, own + i * stride);
         for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3) {
+            const uint32_t *index = mesh->indices + first;
             for (uint32_t i = 0; i < 3; i++)
-                to.vertices[i] =
-                    vertices + (instance * mesh->vertex_count + mesh->indices[first + i]) * stride;
-            assemble(&to);
+                to.vertices[i] = own + index[i] * stride;
+            assemble(&to, spots[index[0]], spots[index[1]], spots[index[2]]);
         }
+    }
     return to.triangles;
 }

@@ -78,12 +78,15 @@ ug_ref ug_graph_add(ug_graph *graph, ug_node node) {
     ug_ref *slot = find_slot(graph, &node, hash);
     if (*slot)
         return *slot;
-    if (node.op == UG_OP_CONSTANT)
-        node.value = ug_copy(graph->arena, node.value, value_size(&node));
-    node.operands =
-        node.count ? ug_copy(graph->arena, node.operands, node.count * sizeof(ug_ref)) : NULL;
+    const double *value =
+        node.op == UG_OP_CONSTANT ? ug_copy(graph->arena, node.value, value_size(&node)) : NULL;
+    ug_ref *operands = node.count ? ug_reserve(graph->arena, node.count, sizeof(ug_ref)) : NULL;
+    for (uint32_t i = 0; i < node.count; i++)
+        operands[i] = node.operands[i];
     *slot = ug_graph_size(graph);
     UG_PUSH(graph->arena, &graph->entries,
-            (ug_graph_entry){.node = node, .origin = graph->origin, .hash = hash});
+            (ug_graph_entry){{node.op, node.type, node.immediate, node.count, operands, value},
+                             graph->origin,
+                             .hash = hash});
     return *slot;
 }

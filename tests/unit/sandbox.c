@@ -272,6 +272,15 @@ TEST(the_runs_of_a_file_add_up_their_steps) {
     assert_int_equal(sandbox.steps, 2 * once);
 }
 
+TEST(values_survive_the_move_out_of_the_nursery) {
+    ug_sandbox sandbox = {.nursery = ug_reserve(&scratch, UG_NURSERY_SIZE, 1)};
+    assert_string_equal(run_in(&sandbox, "local t, sum = {}, 0 for i = 1, 100000 do t[i] = {i} end "
+                                         "for i = 1, #t do sum = sum + t[i][1] end return sum"),
+                        "5000050000");
+    assert_true(sandbox.outgrown);
+    assert_int_equal(sandbox.memory, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(only_the_safe_globals_exist),
@@ -290,6 +299,7 @@ int main(void) {
         SCRATCH_TEST(moves_joins_and_unpacking_agree_with_stock_lua_on_every_range),
         SCRATCH_TEST(garbage_does_not_count_against_memory),
         SCRATCH_TEST(the_runs_of_a_file_add_up_their_steps),
+        SCRATCH_TEST(values_survive_the_move_out_of_the_nursery),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
