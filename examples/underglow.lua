@@ -3,7 +3,7 @@ return project {
   tiers = { "minimal", "low", "medium", "high" },
   classes = {
     character = { budget = { low = 84, medium = 104, high = 128 } },
-    weapon = { budget = { low = 73, medium = 88, high = 103 } },
+    weapon = { budget = { low = 73, medium = 88, high = 103 }, lint = { first_person = true } },
     environment = { budget = { low = 41, medium = 70, high = 100 } },
     -- What blocks sight has one budget, so that no tier has a reason to thin it.
     smoke = { budget = { minimal = 80 } },

@@ -51,6 +51,33 @@
 ---@field emissive? Number Default: 0.
 ---@field normal? Number In world space. Default: the mesh's.
 
+---@alias LintLevel "off"|"note"|"warning"|"error"|false
+
+--- A level for each rule, and the settings that rules need.
+---@class Lint
+---@field max_texture_size? integer|false The longest side of a texture's file, in texels.
+---@field name_pattern? string|false A Lua pattern for the names of materials.
+---@field first_person? boolean Only its own player sees it, so shadows and sight may vary by tier.
+---@field albedo? LintLevel
+---@field metallic? LintLevel
+---@field color_space? LintLevel
+---@field normal_length? LintLevel
+---@field normal_green? LintLevel
+---@field texture_file? LintLevel
+---@field texture_size? LintLevel
+---@field energy? LintLevel
+---@field uniform_roughness? LintLevel
+---@field fine_detail? LintLevel
+---@field tiling_seam? LintLevel
+---@field double_tint? LintLevel
+---@field raw_tint? LintLevel
+---@field repeated_tint? LintLevel
+---@field tier_shadows? LintLevel
+---@field tier_sight? LintLevel
+---@field tier_cost? LintLevel
+---@field unused? LintLevel
+---@field name? LintLevel
+
 ---@class MaterialKeys
 ---@field name? string Default: the file's.
 ---@field base? Material The material to start from.
@@ -67,6 +94,7 @@
 ---@field from? string A cosmetic material is absent below this tier.
 ---@field cosmetic? boolean Its position and alpha may vary by tier.
 ---@field defaults? table<string, any> New defaults, by parameter.
+---@field lint? Lint|false Over those of its base, its class and the project.
 ---@field blend? BlendName
 ---@field cull? CullName
 ---@field depth_test? boolean
@@ -103,7 +131,7 @@
 ---@field wrap? WrapName
 ---@field filter? FilterName
 ---@field default? Number What to bind when there is no texture.
----@field file? string An image for previews, relative to this file.
+---@field file? string An image for previews and the lint, relative to this file.
 
 ---@class Hotspot
 ---@field direction Number With Y up.
@@ -171,6 +199,7 @@
 
 ---@class MaterialClass
 ---@field budget? Budget
+---@field lint? Lint|false
 
 ---@class ProjectKeys
 ---@field tiers? string[] Lowest first. Default: low, medium and high.
@@ -182,3 +211,4 @@
 ---@field terms? table<string, table<string, function>> Replacements, by library.
 ---@field passes? table<string, fun(shaded: Shaded): Pass>
 ---@field contract? Contract
+---@field lint? Lint|false

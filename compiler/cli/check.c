@@ -8,6 +8,7 @@
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
 #include "compiler/driver/inputs.h"
+#include "compiler/lint/lint.h"
 #include "compiler/report/references.h"
 #include "compiler/report/verdict.h"
 #include "compiler/support/files.h"
@@ -18,24 +19,27 @@ typedef struct gate {
     ug_compile_options options;
     ug_baseline baseline;
     ug_references references;
+    ug_lint_history history;
     ug_verdict verdict;
     uint32_t limited, unlimited;
 } gate;
 
 /* Every analysis of one material. Any thread. */
 static void check_material(const gate *state, ug_batch_file *file, const ug_compiled *material) {
-    ug_findings *findings = file->product;
+    ug_lint_result *result = file->product;
+    ug_findings *findings = &result->findings;
     ug_blame_budget(file->result.unit, material, findings);
     ug_check_gpu_budgets(material, state->options.gpus, findings);
+    ug_lint(file->result.unit, material, state->options.cache, result);
     if (state->references.folder)
         file->failed |=
             !ug_check_references(&state->references, file->result.unit, material, findings);
 }
 
 static void check_file(void *context, ug_batch_file *file) {
-    ug_findings *findings = UG_NEW(&file->result.arena, ug_findings, 1);
-    findings->arena = &file->result.arena;
-    file->product = findings;
+    ug_lint_result *result = UG_NEW(&file->result.arena, ug_lint_result, 1);
+    result->findings.arena = &file->result.arena;
+    file->product = result;
     for (uint32_t i = 0; i < file->result.materials.count; i++)
         check_material(context, file, &file->result.materials.items[i]);
 }
@@ -46,7 +50,7 @@ static void collect_file(void *context, ug_batch_file *file) {
     ug_add_diagnostics(findings, (ug_finding){.rule = "compile"}, &file->result.diagnostics);
     if (!file->product)
         return;
-    ug_findings_merge(findings, file->product);
+    ug_collect_lint(&state->history, file->product, findings);
     for (uint32_t i = 0; i < file->result.materials.count; i++) {
         const ug_compiled *material = &file->result.materials.items[i];
         UG_PUSH(findings->arena, &state->verdict.materials,
@@ -148,7 +152,7 @@ static void print_verdict(ug_arena *arena, const ug_verdict *verdict, const char
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
-    options.count_only = true;
+    options.count_only = options.specimens = true;
     gate state = {arguments->flags, options, .verdict = {UG_VERSION, .findings.arena = arena}};
     const char *problem = read_call(arena, arguments, &state);
     if (problem)
@@ -170,9 +174,10 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
 const ug_command ug_check_command = {
     .name = "check",
     .usage = "PATH...",
-    .summary = "fail if a tier is over its budget",
+    .summary = "fail if a tier is over its budget, or the lint finds an error",
     .description = "Compares each tier with its budget, and with a baseline or stored previews.\n"
-                   "Exits with 3 if one fails. A PATH is a .lua file, a pack or a folder.",
+                   "Lints each source. Exits with 3 if anything fails. A PATH is a .lua file, a\n"
+                   "pack or a folder.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
              UG_FLAG(TOLERANCE) | UG_FLAG(IMAGES) | UG_FLAG(UPDATE) | UG_FLAG(CHECK_FORMAT),
     .least_paths = 1,

@@ -2,6 +2,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
+#include "compiler/lint/lint.h"
 #include "compiler/report/page.h"
 #include "compiler/support/files.h"
 
@@ -11,6 +12,7 @@ typedef struct reporter {
     ug_compile_options options;
     ug_page page;
     ug_baseline baseline;
+    ug_lint_history history;
 } reporter;
 
 static void copy_essl(const ug_compiled *from, ug_compiled *to) {
@@ -42,17 +44,20 @@ static void add_essl(ug_compile_options options, ug_batch_file *file) {
 static void examine_file(void *context, ug_batch_file *file) {
     const reporter *state = context;
     add_essl(state->options, file);
-    ug_findings *findings = UG_NEW(&file->result.arena, ug_findings, 1);
-    findings->arena = &file->result.arena;
-    file->product = findings;
-    for (uint32_t i = 0; i < file->result.materials.count; i++)
-        ug_blame_budget(file->result.unit, &file->result.materials.items[i], findings);
+    ug_lint_result *result = UG_NEW(&file->result.arena, ug_lint_result, 1);
+    result->findings.arena = &file->result.arena;
+    file->product = result;
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        const ug_compiled *material = &file->result.materials.items[i];
+        ug_blame_budget(file->result.unit, material, &result->findings);
+        ug_lint(file->result.unit, material, state->options.cache, result);
+    }
 }
 
 static void collect_file(void *context, ug_batch_file *file) {
     reporter *state = context;
     ug_add_to_page(&state->page, file->path, &file->result);
-    ug_findings_merge(&state->page.findings, file->product);
+    ug_collect_lint(&state->history, file->product, &state->page.findings);
     if (state->baseline.path && !file->result.diagnostics.error_count)
         ug_add_to_baseline(&state->baseline, file->path, &file->result.materials);
 }
@@ -83,6 +88,7 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
         return ug_wrong_call(arena, &ug_report_command,
                              "'report' writes a web page, so the name after -o must end in .html");
     options.targets = arguments->flags[UG_FLAG_TARGET].chosen;
+    options.specimens = true;
     ug_strings named = {0};
     for (uint32_t i = 0; i < arguments->paths.count; i++)
         UG_PUSH(arena, &named, arguments->paths.items[i]);

@@ -114,8 +114,12 @@ static void collect(ug_compile_result *result, const ug_material_build *build) {
 ug_unit *ug_load_unit(ug_arena *arena, const char *path, ug_bytes text,
                       const ug_compile_options *options, ug_strings *dependencies,
                       ug_diagnostics *diagnostics) {
-    const ug_load_desc desc = {path, text, options->project, options->views,
-                               ug_is_shader_path(path) ? &options->lone : NULL};
+    const ug_load_desc desc = {path,
+                               text,
+                               options->project,
+                               options->views,
+                               ug_is_shader_path(path) ? &options->lone : NULL,
+                               options->specimens};
     ug_unit *unit = UG_NEW(arena, ug_unit, 1);
     if (!ug_load(arena, &desc, unit, dependencies, diagnostics))
         return NULL;

@@ -36,6 +36,7 @@ typedef struct ug_compile_options {
     bool unlocked;       /* Ignores the lock file. */
     bool print_ir;       /* Fills ug_compile_result.ir. */
     bool views;          /* Fills ug_shading.views in ug_compile_result.unit. */
+    bool specimens;      /* Likewise ug_shading.specimen, for the lint. */
     ug_lone_shader lone;
     ug_jobs *jobs;
     ug_cache *cache;

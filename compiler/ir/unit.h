@@ -6,6 +6,7 @@
 #include "compiler/ir/blocks.h"
 #include "compiler/ir/gpu_limit.h"
 #include "compiler/ir/graph.h"
+#include "compiler/ir/lint_settings.h"
 #include "compiler/ir/recipes.h"
 #include "compiler/support/set.h"
 
@@ -29,6 +30,7 @@ typedef struct ug_declared_texture {
     const char *path;            /* Where `texture.file` is, or null. */
     const ug_panorama *panorama; /* Or null. */
     bool is_brdf;
+    bool says_wrap; /* Its wrap is written in the source, and so is meant. */
     ug_location where;
 } ug_declared_texture;
 
@@ -90,6 +92,28 @@ typedef struct ug_pass {
     ug_ref outputs[UG_OUTPUT_COUNT];
 } ug_pass;
 
+typedef enum ug_part {
+    UG_PART_BASE_COLOR,
+    UG_PART_METALLIC,
+    UG_PART_ROUGHNESS,
+    UG_PART_OCCLUSION,
+    UG_PART_NORMAL, /* 0 for the mesh's. */
+    UG_PART_ALPHA,
+    UG_PART_DISCARD, /* 0 without a cutoff. */
+    UG_PART_LIT,     /* The colour before the output terms. 0 without lighting, as is the next. */
+    UG_PART_SHINY,   /* Whether a specular term is on. */
+    UG_PART_COUNT
+} ug_part;
+
+/* What the lint looks at: a surface on the highest tier, in a graph of its own, so that asking for
+ * it changes no layout or count. Inputs are its only markers. */
+typedef struct ug_specimen {
+    ug_graph *graph;
+    ug_ref parts[UG_PART_COUNT];
+    ug_location places[UG_PART_COUNT];
+    bool has_color; /* The source gives a base colour. */
+} ug_specimen;
+
 /* A material under one combination of options. */
 typedef struct ug_shading {
     uint32_t options, options_read;
@@ -99,6 +123,7 @@ typedef struct ug_shading {
     UG_ARRAY(ug_pass) passes; /* The colour pass is first. */
     ug_probes fair;  /* Must be the same on every tier. A name is a phrase for a message. */
     ug_probes views; /* On request: "surface.normal", "term.fresnel" and so on. */
+    const ug_specimen *specimen; /* On request, and only where no usage is on. */
 } ug_shading;
 
 /* One stage of a hand-written shader, as optimised SPIR-V. */
@@ -130,7 +155,9 @@ typedef struct ug_source_material {
     ug_location where, budget_where;
     ug_cost budgets[UG_MOST_TIERS];
     ug_gpu_limits gpu_limits;
+    bool cosmetic;
     uint32_t first_tier; /* A cosmetic material is absent below it. */
+    ug_lint_settings lint;
     UG_ARRAY(ug_tag) tags;
     UG_ARRAY(ug_default) defaults;
     UG_ARRAY(uint32_t) parameters, textures; /* Declared for it, whether or not it reads them. */

@@ -113,7 +113,8 @@ static void shape_brdf(ug_texture *texture) {
     texture->face_count = texture->mip_count = 1;
 }
 
-/* ir.declare_texture { name, origin, kind, space, wrap, filter, file, default, set, binding, slot
+/* ir.declare_texture { name, origin, kind, space, wrap, says_wrap, filter, file, default, set,
+ * binding, slot
  * }. A baked one also has `is_brdf`, or the fields of a panorama. */
 static int declare_texture(lua_State *L) {
     ug_run *run = ug_run_of(L);
@@ -126,6 +127,7 @@ static int declare_texture(lua_State *L) {
                     .filter = (ug_filter)ug_field_name(L, "filter", ug_filter_names),
                     .binding = ug_field_binding(L)},
         .is_brdf = ug_field_flag(L, "is_brdf"),
+        .says_wrap = ug_field_flag(L, "says_wrap"),
         .where = ug_location_of(loader, ug_current_place(L))};
     ug_texture *texture = &made.texture;
     double traits[9] = {

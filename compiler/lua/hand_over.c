@@ -170,14 +170,15 @@ static void read_written(lua_State *L, ug_source_material *material) {
     UG_PUSH(loader->arena, &material->written, variant);
 }
 
-/* { usage = { { name, on }, ... }, instanced, passes, fair, views } */
+/* { usage = { { name, on }, ... }, instanced, passes, fair, views, specimen } */
 static void read_shading(lua_State *L, ug_source_material *material) {
     ug_run *run = ug_run_of(L);
     ug_shading shading = {.options = run->choice.values,
                           .options_read = run->choice.read,
                           .instanced = ug_field_flag(L, "instanced"),
                           .fair = read_probes(L, "fair"),
-                          .views = read_probes(L, "views")};
+                          .views = read_probes(L, "views"),
+                          .specimen = ug_read_specimen(L)};
     read_usage(L, &shading.options, &shading.options_read);
     for (int i = 0; ug_field_item(L, "passes", i); i++)
         UG_PUSH(run->loader->arena, &shading.passes, read_pass(L, material));
@@ -213,7 +214,9 @@ static uint64_t read_header(lua_State *L, ug_source_material *material) {
                              .domain = (ug_domain)ug_field_name(L, "domain", ug_domain_names),
                              .where = ug_field_location(L, "where"),
                              .budget_where = ug_field_location(L, "budget_where"),
-                             .first_tier = ug_field_count(L, "first_tier")};
+                             .cosmetic = ug_field_flag(L, "cosmetic"),
+                             .first_tier = ug_field_count(L, "first_tier"),
+                             .lint = ug_read_lint_settings(L)};
     memset(material->budgets, 0xff, sizeof material->budgets); /* UG_UNLIMITED */
     for (int tier = 0; ug_field_item(L, "budgets", tier); tier++)
         for (int i = 0; i < UG_METRIC_COUNT; i++)
@@ -221,6 +224,9 @@ static uint64_t read_header(lua_State *L, ug_source_material *material) {
                 ug_cost_set(&material->budgets[tier], i, ug_field_count(L, ug_metric_names[i]));
     uint64_t hash = ug_hash(material->first_tier << 8 | material->domain, material->budgets,
                             sizeof material->budgets);
+    hash = ug_hash(hash + material->lint.max_texture_size, material->lint.levels,
+                   sizeof material->lint.levels);
+    hash = hash_text(hash + material->lint.first_person, material->lint.missed_pattern);
     for (int i = 0; ug_field_item(L, "gpu_limits", i); i++) {
         const ug_gpu_limit limit = {ug_field_text(L, "tier"), ug_field_text(L, "gpu"),
                                     ug_field_name(L, "metric", ug_gpu_metric_names),
@@ -258,8 +264,8 @@ static void take_declarations(ug_run *run, ug_source_material *material, uint32_
     }
 }
 
-/* ir.hand_over { name, class, domain, where, budget_where, budgets, gpu_limits, first_tier, tags,
- * defaults, declared, shadings, last } */
+/* ir.hand_over { name, class, domain, where, budget_where, budgets, gpu_limits, cosmetic,
+ * first_tier, tags, lint, defaults, declared, shadings, last } */
 static int hand_over(lua_State *L) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;
@@ -274,7 +280,7 @@ static int hand_over(lua_State *L) {
     } else if (index >= unit->materials.count || last != (index + 1 == unit->materials.count) ||
                hash != loader->material_hashes.items[index]) {
         return luaL_error(L, "an option cannot change which materials a file returns, nor their "
-                             "name, class, domain, budget, from, tags or defaults");
+                             "name, class, domain, budget, from, lint, tags or defaults");
     }
     ug_source_material *material = &unit->materials.items[index];
     take_declarations(run, material, last ? UINT32_MAX : ug_field_count(L, "declared"));

@@ -49,6 +49,8 @@ static int boot(lua_State *L) {
     lua_setfield(L, -2, "option");
     lua_pushboolean(L, loader->desc->views);
     lua_setfield(L, -2, "wants_views");
+    lua_pushboolean(L, loader->desc->specimens);
+    lua_setfield(L, -2, "wants_specimens");
     lua_pushglobaltable(L);
     lua_pushstring(L, ug_path_name(loader->desc->path));
     lua_pushboolean(L, loader->first_module > 1);

@@ -18,6 +18,7 @@ typedef struct ug_load_desc {
     const char *project;        /* Null: the nearest underglow.lua above `path`, if there is one. */
     bool views;                 /* Fills ug_shading.views. */
     const ug_lone_shader *lone; /* Null if the file is Lua. */
+    bool specimens;             /* Fills ug_shading.specimen. */
 } ug_load_desc;
 
 /* Adds each file that it reads to `dependencies`. False after an error. */

@@ -130,6 +130,14 @@ double *ug_field_numbers(lua_State *L, const char *key, uint32_t *count);
  * `for (int i = 0; ug_field_item(L, "stops", i); i++)`. */
 bool ug_field_item(lua_State *L, const char *key, int index);
 
+/* ---- The lint (specimen.c) ------------------------------------------------------------------ */
+
+/* From the field `lint` of the table on top of the stack: a level by rule, and the settings. */
+ug_lint_settings ug_read_lint_settings(lua_State *L);
+
+/* Likewise from `specimen`: a value by part, `places` by part, and `has_color`. Null without it. */
+const ug_specimen *ug_read_specimen(lua_State *L);
+
 /* ---- Each adds its functions to the table on top of the stack ------------------------------- */
 
 void ug_open_locations(lua_State *L);

@@ -29,6 +29,9 @@ return function(returned, file_name)
         ir.fail(("two materials are called '%s'"):format(built.name), "name")
       end
       names[built.name] = true
+      if built.lint.name_pattern then
+        ir.import("language/lint").match_name(built.lint, built.name)
+      end
       ir.hand_over(built)
     end)
   end

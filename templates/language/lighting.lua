@@ -156,7 +156,8 @@ end
 ---@param surface table
 ---@param fair table[]
 ---@param views? table[]
----@return Value
+---@return Value color
+---@return Value shiny Whether a specular term is on.
 function M.shade(uses, surface, fair, views)
   local contributions = {}
   for i, use in ipairs(uses) do
@@ -164,8 +165,8 @@ function M.shade(uses, surface, fair, views)
   end
   -- Nothing turns black on a low tier: a metal without specular keeps its colour, and a surface
   -- without diffuse light is half lit.
-  local albedo = where(any_has(contributions, "has_specular"),
-    surface.base_color * (1 - surface.metallic), surface.base_color)
+  local shiny = any_has(contributions, "has_specular")
+  local albedo = where(shiny, surface.base_color * (1 - surface.metallic), surface.base_color)
   local diffuse = where(any_has(contributions, "has_diffuse"),
     total(contributions, "diffuse"), 0.5 * frame.light_color)
   for i, parts in ipairs(contributions) do
@@ -179,7 +180,7 @@ function M.shade(uses, surface, fair, views)
       views[#views + 1] = { name = "term." .. terms.label(parts.use), value = alone }
     end
   end
-  return compose(contributions, albedo, diffuse, surface.emissive)
+  return compose(contributions, albedo, diffuse, surface.emissive), shiny
 end
 
 return M

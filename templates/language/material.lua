@@ -7,7 +7,7 @@ local M = {}
 
 local KEYS = {
   "name", "base", "class", "budget", "domain", "surface", "lighting", "deform", "output", "usage",
-  "passes", "tags", "from", "cosmetic", "defaults",
+  "passes", "tags", "from", "cosmetic", "defaults", "lint",
   "blend", "cull", "depth_test", "depth_write", "alpha_cutoff",
 }
 local SURFACE_KEYS =
@@ -46,6 +46,9 @@ local function derive(given)
     given.surface ~= nil and check.keys(given.surface, SURFACE_KEYS, "a surface", "surface"))
   description.defaults = merge(base.defaults,
     given.defaults ~= nil and check.lua_type(given.defaults, "table", "defaults", "defaults"))
+  description.lint = given.lint ~= nil
+      and merge(base.lint, ir.import("language/lint").read(given.lint))
+    or base.lint
   return description
 end
 
@@ -178,6 +181,17 @@ local function read_first_tier(description)
   return first - 1
 end
 
+--- The project's settings, then the class's, then the material's.
+---@param description table
+---@return table
+local function read_lint(description)
+  local settings = project.settings()
+  local class = settings.classes[description.class]
+  local lint = merge(settings.lint, class and class.lint, description.lint)
+  lint.name_where = lint.name_pattern and ir.here("name")
+  return lint
+end
+
 --- A material's name is also a file's.
 ---@param name any
 ---@return string
@@ -204,8 +218,10 @@ function M.read_header(description, given, state)
     budget_where = ir.here(given.budget ~= nil and "budget" or "class"),
     budgets = budgets,
     gpu_limits = gpu_limits,
+    cosmetic = description.cosmetic,
     first_tier = read_first_tier(description),
     tags = description.tags ~= nil and read_tags(description.tags) or nil,
+    lint = read_lint(description),
     defaults = read_defaults(description.defaults, given.defaults or {}),
     declared = ir.declared(),
   }
@@ -224,7 +240,9 @@ material = ir.entry(function(given)
   local surface, state = read_surface(description.surface), M.read_state(description)
   local built = M.read_header(description, given, state)
   built.shadings = ir.import("language/shadings")(description, surface, state)
-  local made = check.handle("material", merge(description, state, { surface = surface }), KEYS)
+  local fields = merge(description, state, { surface = surface })
+  fields.lint = given.lint
+  local made = check.handle("material", fields, KEYS)
   descriptions[made], M.built[made] = description, built
   return made
 end)

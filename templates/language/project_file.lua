@@ -6,7 +6,7 @@ local defaults = ir.import("language/project")
 local M = {}
 
 local KEYS = { "tiers", "targets", "classes", "paths", "up", "terms", "passes", "contract",
-  "preshader" }
+  "preshader", "lint" }
 local TARGETS = { "spirv", "glsl", "essl", "hlsl", "msl" }
 
 --- The versions of each target as they are written, and what multiplies them in a pack.
@@ -76,6 +76,12 @@ local function read_passes(given)
   return passes
 end
 
+---@param given any
+---@return table?
+local function read_lint(given)
+  return given ~= nil and ir.import("language/lint").read(given) or nil
+end
+
 --- What underglow.lua returns.
 ---@type fun(given: ProjectKeys): table
 project = ir.entry(function(given)
@@ -88,6 +94,7 @@ project = ir.entry(function(given)
     paths = check.list(given.paths or {}, "paths", "paths"),
     passes = given.passes and read_passes(given.passes),
     classes = {},
+    lint = read_lint(given.lint),
     preshader = check.flag(given, "preshader", false),
     contract = given.contract and ir.import("language/contract")(given.contract)
       or ir.import("engine/contract"),
@@ -111,9 +118,10 @@ end
 ---@param class any
 ---@param settings table
 local function add_class(name, class, settings)
-  check.keys(class, { "budget" }, "a class")
+  check.keys(class, { "budget", "lint" }, "a class")
   local budgets = class.budget and ir.import("language/budgets").read(class.budget, settings.tiers)
-  settings.classes[check.name(name, "a class's name")] = { budgets = budgets or {} }
+  settings.classes[check.name(name, "a class's name")] =
+    { budgets = budgets or {}, lint = read_lint(class.lint) }
 end
 
 --- Replaces built-in terms, from { light = { specular = mine } }.

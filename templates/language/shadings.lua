@@ -91,19 +91,40 @@ local function bind_all(shading, bindings)
   end
 end
 
+--- What the lint looks at, and where each part of it is written.
+---@param description table
+---@param surface table
+---@param lit? Value
+---@param shiny? Value
+---@return table
+local function make_specimen(description, surface, lit, shiny)
+  local specimen = check.copy(surface)
+  specimen.lit, specimen.shiny = lit, shiny
+  specimen.has_color = description.surface.base_color ~= nil
+  specimen.places = { lit = ir.here("lighting") }
+  for _, key in ipairs { "base_color", "metallic", "roughness" } do
+    specimen.places[key] = ir.here("surface", key)
+  end
+  return specimen
+end
+
 --- The lit colour, and the parts of it that must be fair or can be viewed.
 ---@param description table
 ---@param surface table
 ---@return Value color
 ---@return table[] fair
 ---@return table[] views
+---@return table? specimen
 local function shade(description, surface)
   local fair, views = {}, ir.wants_views and {} or nil
   local terms = (description.lighting or description.output) and ir.import("language/terms")
   local lights = description.lighting and terms.list(description.lighting, "lighting", "light")
-  local lit = lights and #lights > 0
-      and ir.import("language/lighting").shade(lights, surface, fair, views)
-    or surface.base_color + surface.emissive
+  local lit, shiny
+  if lights and #lights > 0 then
+    lit, shiny = ir.import("language/lighting").shade(lights, surface, fair, views)
+  end
+  local specimen = ir.wants_specimens and make_specimen(description, surface, lit, shiny) or nil
+  lit = lit or surface.base_color + surface.emissive
   if description.output then
     local transforms = terms.list(description.output, "output", "output")
     lit = ir.import("language/chains").output(transforms, lit, fair)
@@ -114,7 +135,7 @@ local function shade(description, surface)
   if views and lights then
     views[#views + 1] = { name = "surface.normal", value = surface.normal }
   end
-  return ir.named(lit, "color"), fair, views or {}
+  return ir.named(lit, "color"), fair, views or {}, specimen
 end
 
 --- For ir.bind: where the mesh's vertices are once skinned and deformed.
@@ -166,7 +187,7 @@ end
 ---@param state table
 ---@return table[]
 return function(description, surface, state)
-  local lit, fair, views = shade(description, surface)
+  local lit, fair, views, specimen = shade(description, surface)
   local cutoff = description.alpha_cutoff
     and check.value(description.alpha_cutoff, "float", "alpha_cutoff", "alpha_cutoff")
   local position = state.domain == "post" and vec4(mesh.position.xy, 0, 1)
@@ -202,6 +223,9 @@ return function(description, surface, state)
     }, "a shaded material")
     local shading = { usage = usage, instanced = usage.instanced, passes = {} }
     shading.fair, shading.views = copy_probes(fair), copy_probes(views)
+    if specimen and i == 1 then
+      shading.specimen, specimen.discard = specimen, shaded.discard or nil
+    end
     for index, name in ipairs(list_passes(description, state)) do
       shading.passes[index] = run_pass(name, shaded, state)
     end

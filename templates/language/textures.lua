@@ -97,6 +97,7 @@ function M.describe(name, options)
       declaration[key] = given
     end
   end
+  declaration.says_wrap = options.wrap ~= nil
   local default = options.default or declaration.space == "normal" and vec3(0.5, 0.5, 1) or 1
   local type_name = ir.type_of(default) == "vec4" and "vec4" or "vec3"
   declaration.default = check.constant(default, type_name, "default", "default")
