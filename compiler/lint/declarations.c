@@ -8,6 +8,8 @@ void ug_lint_declarations(ug_linter *linter) {
         ug_object(linter, UG_LINT_NAME, material->lint.name_where, "",
                   "rename its file, or give it a name", "has a name that does not match '%s'",
                   material->lint.missed_pattern);
+    if (material->written.count) /* Its declarations are read by code that has no graph. */
+        return;
     for (uint32_t i = 0; i < material->parameters.count; i++) {
         const ug_declared_parameter *unread =
             &linter->unit->parameters.items[material->parameters.items[i]];

@@ -34,6 +34,14 @@ local function merge(...)
   return merged
 end
 
+---@param settings table?
+---@param given any A `lint` key, or nil.
+---@return table?
+local function merge_lint(settings, given)
+  return given ~= nil and merge(settings, ir.import("language/lint").read(given)) or settings
+end
+M.merge_lint = merge_lint
+
 ---@param given table
 ---@return table
 local function derive(given)
@@ -46,9 +54,7 @@ local function derive(given)
     given.surface ~= nil and check.keys(given.surface, SURFACE_KEYS, "a surface", "surface"))
   description.defaults = merge(base.defaults,
     given.defaults ~= nil and check.lua_type(given.defaults, "table", "defaults", "defaults"))
-  description.lint = given.lint ~= nil
-      and merge(base.lint, ir.import("language/lint").read(given.lint))
-    or base.lint
+  description.lint = merge_lint(base.lint, given.lint)
   return description
 end
 

@@ -8,7 +8,7 @@ local M = {}
 
 local KEYS = {
   "name", "vertex", "fragment", "compute", "defines", "options", "class", "budget", "domain",
-  "tags", "from", "cosmetic", "defaults", "blend", "cull", "depth_test", "depth_write",
+  "tags", "from", "cosmetic", "defaults", "blend", "cull", "depth_test", "depth_write", "lint",
 }
 local STAGES = { "vertex", "fragment", "compute" }
 local EXTENSIONS = { vert = "vertex", frag = "fragment", comp = "compute" }
@@ -121,6 +121,7 @@ local function build(given, sources)
     end
   end
   local state = materials.read_state(description)
+  description.lint = materials.merge_lint(nil, given.lint)
   local built = materials.read_header(description, given, state)
   built.written = {}
   for bits = 0, (1 << #options) - 1 do

@@ -255,6 +255,13 @@ test_names_follow_the_pattern() {
     says '^underglow.lua:1: error: name_pattern is not a Lua pattern: .*missing'
 }
 
+test_a_hand_written_shader_takes_the_same_settings() {
+    echo 'return project { lint = { name_pattern = "^M_" } }' >underglow.lua
+    printf '#version 450\nlayout(location = 0) out vec4 o;\nvoid main() { o = vec4(1); }\n' >_m.frag
+    echo 'return shader { fragment = "_m.frag" }' >m.lua && finds name 1 'does not match'
+    echo 'return shader { fragment = "_m.frag", lint = { name = false } }' >m.lua && passes
+}
+
 test_a_material_overrides_its_base_its_class_and_the_project() {
     echo 'return project { lint = { albedo = "warning" },
       classes = { soot = { lint = { albedo = "note" } } } }' >underglow.lua
