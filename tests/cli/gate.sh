@@ -44,7 +44,7 @@ test_a_cheaper_form_is_preferred_to_none() {
     lit a.lua nil "$diffuse" "$shine"
     lit a.lua "{ low = $(($(count a.lua) - 1)), medium = 999 }" "$diffuse" "$shine"
     expect 3 check a.lua
-    same "$(grep -c ', write ' "$stderr") $(grep -c '"off"' "$stderr")" '1 0'
+    same "$(grep -c ', write ' "$stderr") $(grep -c ', write .*"off"' "$stderr")" '1 0'
 }
 
 test_a_suggestion_holds_under_every_option() {

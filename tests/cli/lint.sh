@@ -72,14 +72,14 @@ test_what_only_the_engine_knows_passes() {
 }
 
 test_metallic_is_0_or_1_outside_a_transition() {
+    local unread='lint = { unused = "off" },' # Lambert's law does not read it.
     lit 'base_color = 0.6, metallic = 0.5' && finds metallic 5 'metallic is 0.50'
     lit 'base_color = 0.6, metallic = 0.8' && passes
-    lit 'base_color = 0.6, metallic = blend.linear(0, 1, param.float("mask", 0.3))' \
-        'lint = { unused = "off" },'
+    lit 'base_color = 0.6, metallic = blend.linear(0, 1, param.float("mask", 0.3))' "$unread"
     finds metallic 5 'is 0.30'
     lit 'base_color = 0.6, metallic = blend.linear(0, 1, mesh.uv.x)' && passes
     lit 'base_color = 0.6, metallic = blend.linear(0.5, 1, mesh.uv.x)' && finds metallic 5 'is 0.50'
-    lit 'base_color = 0.6, metallic = image("a", "linear"):sample().r'
+    lit 'base_color = 0.6, metallic = image("a", "linear"):sample().r' "$unread"
     paint a.png 'step(0.5, u) * 0.4' && finds metallic 5 'on 50% of its texels: metallic is 0.40'
     paint a.png 'smoothstep(0.44, 0.56, u)' && passes
 }
