@@ -300,7 +300,7 @@ ug_field ug_survey(const ug_swatch *swatch, ug_ref value, bool coarse) {
     tile at = {.field = &field};
     for (at.y = 0; at.y < field.height; at.y += TILE)
         for (at.x = 0; at.x < field.width; at.x += TILE) {
-            ug_run_kernel(kernel, registers, read_tile, &at);
+            ug_run_kernel(kernel, registers, UINT64_MAX, read_tile, &at);
             store_tile(&at, ug_kernel_output(kernel, registers, 0), values);
         }
     return field;
