@@ -79,7 +79,7 @@ void ug_lint_energy(ug_linter *linter, const ug_swatch *swatch) {
         /* A Fibonacci lattice, which no regular pattern falls in step with. */
         f.uv[0] = ((float)i + 0.5F) / (float)points;
         f.uv[1] = (float)fmod(0.5 + i * 0.6180339887, 1);
-        ug_run_kernel(kernel, registers, UINT64_MAX, read_furnace, &f);
+        ug_run_kernel(kernel, registers, UG_ALL_LANES, read_furnace, &f);
         double reflected = reflectance(&f, ug_kernel_output(kernel, registers, 0));
         mean += reflected / points;
         over += reflected > MOST;

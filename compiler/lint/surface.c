@@ -90,7 +90,7 @@ static void lint_metallic(const surface *s) {
         float metallic = *ug_field_at(&s->layer, i);
         seen += is_seen(s, i);
         if (is_seen(s, i) && metallic > NON_METAL && metallic < METAL &&
-            (s->layer.width == 1 || !is_on_edge(&s->layer, i))) {
+            !(s->layer.width > 1 && is_on_edge(&s->layer, i))) {
             between++;
             sum += metallic;
         }

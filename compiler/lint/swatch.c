@@ -286,23 +286,38 @@ static void store_tile(const tile *at, const float *output, float *values) {
     }
 }
 
+typedef struct survey {
+    const ug_swatch *swatch;
+    ug_ref value;
+    const ug_field *field;
+    float *values;
+    ug_arena scratch; /* A kernel is as large as the graph, and a rule may ask for many. */
+} survey;
+
+static void fill_field(void *context) {
+    survey *work = context;
+    const ug_kernel *kernel = ug_make_kernel(&work->scratch, work->swatch->graph, &work->value, 1,
+                                             &work->swatch->bindings);
+    float *registers = UG_NEW(&work->scratch, float, ug_kernel_size(kernel));
+    tile at = {.field = work->field};
+    for (at.y = 0; at.y < at.field->height; at.y += TILE)
+        for (at.x = 0; at.x < at.field->width; at.x += TILE) {
+            ug_run_kernel(kernel, registers, UG_ALL_LANES, read_tile, &at);
+            store_tile(&at, ug_kernel_output(kernel, registers, 0), work->values);
+        }
+}
+
 ug_field ug_survey(const ug_swatch *swatch, ug_ref value, bool coarse) {
-    ug_arena *arena = swatch->arena;
     ug_field field = {1, 1, ug_components(ug_type_of(swatch->graph, value)), NULL};
     if (ug_varies(swatch, value)) {
         field.width = coarse ? TILE : swatch->width;
         field.height = coarse ? TILE : swatch->height;
     }
-    float *values = UG_NEW(arena, float, ug_field_size(&field) * field.components);
-    field.values = values;
-    const ug_kernel *kernel = ug_make_kernel(arena, swatch->graph, &value, 1, &swatch->bindings);
-    float *registers = UG_NEW(arena, float, ug_kernel_size(kernel));
-    tile at = {.field = &field};
-    for (at.y = 0; at.y < field.height; at.y += TILE)
-        for (at.x = 0; at.x < field.width; at.x += TILE) {
-            ug_run_kernel(kernel, registers, UINT64_MAX, read_tile, &at);
-            store_tile(&at, ug_kernel_output(kernel, registers, 0), values);
-        }
+    survey work = {swatch, value, &field,
+                   .values =
+                       UG_NEW(swatch->arena, float, ug_field_size(&field) * field.components)};
+    ug_with_scratch(&work.scratch, fill_field, &work);
+    field.values = work.values;
     return field;
 }
 

@@ -125,6 +125,7 @@ static void describe_finding(const ug_page *page, cJSON *list, const ug_finding 
     ug_arena *arena = page->arena;
     cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
     ug_json_string(item, "rule", finding->rule);
+    ug_json_bool(item, "lint", ug_name_index(ug_lint_rule_names, finding->rule) >= 0);
     ug_json_string(item, "severity", severities[finding->severity]);
     ug_json_string(item, "material",
                    finding->material ? ug_plain_text(arena, finding->material) : NULL);

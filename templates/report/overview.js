@@ -2,6 +2,7 @@
 
 const ROW_HEIGHT = 52; // As in overview.css.
 const SPARE_ROWS = 6;
+const SEVERITIES = [ "note", "warning", "error" ];
 
 /**
  * @typedef {{title: string, key: (row: Row) => number|string, cell: (row: Row) => Child}} Column
@@ -11,6 +12,7 @@ const SPARE_ROWS = 6;
 const FILTERS = {
     "Materials" : () => true,
     "Over budget" : row => row.findings.some(finding => finding.rule === "budget"),
+    "With lint" : row => row.findings.some(finding => finding.lint),
     "With findings" : row => row.findings.length > 0,
     "Changed" : row => row.changes.length > 0,
     "Failed" : row => row.failed !== undefined,
@@ -35,13 +37,21 @@ function nameCell(row) {
                 make("span", "path", row.failed ? "did not compile" : row.path));
 }
 
+/**
+ * The place of its worst finding among SEVERITIES, or -1.
+ * @param {Row} row
+ */
+function worstFinding(row) {
+    return Math.max(-1, ...row.findings.map(finding => SEVERITIES.indexOf(finding.severity)));
+}
+
 /** @param {Row} row */
 function findingsCell(row) {
-    const severity = row.findings.some(one => one.severity === "error") ? "error" : "warning";
-    const title = [...new Set(row.findings.map(finding => finding.rule)) ].join(", ");
-    return row.findings.length
-               ? make("span", {class : `badge ${severity}`, title}, row.findings.length)
-               : make("span", "dim", "–");
+    if (!row.findings.length)
+        return make("span", "dim", "–");
+    const rules = [...new Set(row.findings.map(finding => finding.rule)) ].join(", ");
+    const badge = make("span", `badge ${SEVERITIES[worstFinding(row)]}`, row.findings.length);
+    return make("div", {class : "rules", title : rules}, badge, make("span", "path", rules));
 }
 
 class Overview {
@@ -94,7 +104,11 @@ class Overview {
             ...[...tiers].map(name => this.tierColumn(name)),
             {title : "Textures", key : row => row.textures ?? -1, cell : row => row.textures},
             {title : "Variants", key : row => row.variants ?? -1, cell : row => row.variants},
-            {title : "Findings", key : row => row.findings.length, cell : findingsCell},
+            {
+                title : "Findings",
+                key : row => worstFinding(row) * 1e6 + row.findings.length,
+                cell : findingsCell
+            },
         ];
     }
 

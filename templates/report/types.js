@@ -8,6 +8,7 @@
 /**
  * @typedef {object} Finding
  * @property {string} rule
+ * @property {boolean} lint Whether the rule is one of the lint's.
  * @property {string} severity
  * @property {string} material
  * @property {string} path

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Each rule of the lint, on a material that breaks it and on one that does not.
+# shellcheck disable=SC2016 # What is in single quotes is for jq, or is a name to keep as text.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The lint on the measured materials of physicallybased.info, which are not part of the repository.
+# shellcheck disable=SC2016 # The variables are those of jq.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 

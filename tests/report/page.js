@@ -173,6 +173,28 @@ const tests = {
         assert.equal(change, `▲ ${now - before}`);
     },
 
+    async "the lint's findings are in the table, which sorts and filters by them"() {
+        const lit = (name, keys) =>
+            `material { name = "${name}", ${keys}, lighting = { light.lambert {} } },`;
+        const unread = name => `param.float("${name}", 0) * 0`;
+        fs.writeFileSync("lint.lua", [
+            "return {", lit("clean", "budget = 1"), lit("coal", "surface = { base_color = 0 }"),
+            lit("idle", `surface = { emissive = ${unread("<img src=x>")} + ${unread("b")} }`), "}"
+        ].join("\n"));
+        underglow(0, "report", "lint.lua", "-o", "lint.html");
+        await browser.open("lint.html");
+        await click("With lint");
+        await click("Findings");
+        assert.deepEqual(await names(), [ "coal", "idle" ]);
+        await click("Findings");
+        assert.deepEqual(await names(), [ "idle", "coal" ]);
+        await type("Filter", "albedo");
+        assert.deepEqual(await names(), [ "coal" ]);
+        assert.equal(await textOf("tbody .rules"), "1albedo");
+        await browser.show("idle");
+        assert.match(await textOf("#material .findings"), /'<img src=x>'.*remove it.*lint.lua:4/);
+    },
+
     async "hostile text stays text, and a file that fails says so"() {
         fs.mkdirSync("bad");
         const name = `bad/${HOSTILE.replace("/", "")}.lua`;
