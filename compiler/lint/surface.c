@@ -199,9 +199,10 @@ static void lint_variation(ug_linter *linter, const ug_swatch *swatch) {
     double mean[4];
     ug_field_mean(&roughness, mean);
     if (spread_of(&roughness, mean[0]) < 0.004) {
-        ug_object(linter, UG_LINT_UNIFORM_ROUGHNESS, where, "",
-                  "vary it with a texture, or with fx.roughen and some grunge",
-                  "has a roughness of %.2f everywhere", mean[0]);
+        if (!ug_is_posed(swatch, swatch->parts[UG_PART_ROUGHNESS]))
+            ug_object(linter, UG_LINT_UNIFORM_ROUGHNESS, where, "",
+                      "vary it with a texture, or with fx.roughen and some grunge",
+                      "has a roughness of %.2f everywhere", mean[0]);
         return;
     }
     ug_ref bumps = swatch->parts[UG_PART_NORMAL];

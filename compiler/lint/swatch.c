@@ -7,7 +7,11 @@
 #include "compiler/lint/trace.h"
 
 enum { SMALLEST_GRID = 64, TILE = 8 };
-enum { UNKNOWN = 1, VARIES = 2 };
+enum { UNKNOWN = 1, VARIES = 2, POSED = 4 };
+
+/* The normal, and a time by which what pans has left the square. They are not constants, so that a
+ * mask of slope or curvature is still seen to be one that varies. */
+static const double POSE[] = {0, 0, 1, 10.37};
 
 /* A strip's number among the sources. */
 static const uint32_t STRIP = 1U << 31;
@@ -25,18 +29,22 @@ static ug_ref attribute(ug_graph *graph, ug_type type, uint32_t which) {
     return ug_graph_add(graph, (ug_node){.op = UG_OP_ATTRIBUTE, .type = type, .immediate = which});
 }
 
+static ug_ref pose(const maker *m, uint32_t first, uint32_t count) {
+    ug_graph *graph = m->swatch->graph;
+    ug_ref all = m->lit ? ug_constant(graph, UG_TYPE_VEC4, POSE)
+                        : attribute(graph, UG_TYPE_VEC4, UG_SWATCH_POSE);
+    return ug_slice(graph, all, first, count);
+}
+
 /* From -1 to 1, with v = 0 at the top. */
-static ug_ref position(ug_graph *graph) {
+static ug_ref position(const maker *m) {
+    ug_graph *graph = m->swatch->graph;
     ug_ref scaled = ug_apply(graph, UG_OP_MUL, attribute(graph, UG_TYPE_VEC2, UG_SWATCH_UV),
                              ug_constant(graph, UG_TYPE_VEC2, (double[]){2, -2}), 0);
     const ug_ref parts[] = {
         ug_apply(graph, UG_OP_ADD, scaled, ug_constant(graph, UG_TYPE_VEC2, (double[]){-1, 1}), 0),
-        ug_float(graph, 0)};
+        pose(m, 0, 1)};
     return ug_construct(graph, UG_TYPE_VEC3, parts, 2);
-}
-
-static ug_ref facing(ug_graph *graph) {
-    return ug_constant(graph, UG_TYPE_VEC3, (double[]){0, 0, 1});
 }
 
 static bool is_among(const char *name, const char *names) {
@@ -50,14 +58,14 @@ static ug_ref read_input(const maker *m, const char *name) {
     if (is_among(name, "mesh.uv mesh.uv1 "))
         return attribute(graph, UG_TYPE_VEC2, UG_SWATCH_UV);
     if (is_among(name, "mesh.position vertex.position world.position "))
-        return position(graph);
+        return position(m);
     if (is_among(name, "mesh.normal vertex.normal world.normal world.interpolated_normal "
                        "world.view "))
-        return facing(graph);
+        return pose(m, 0, 3);
     if (is_among(name, "mesh.tangent vertex.tangent world.tangent "))
         return ug_constant(graph, UG_TYPE_VEC4, (double[]){1, 0, 0, 1});
-    if (is_among(name, "frame.time ")) /* Late enough for what pans to have left the square. */
-        return ug_float(graph, 10.37);
+    if (is_among(name, "frame.time "))
+        return pose(m, 3, 1);
     if (m->lit && is_among(name, "world.distance screen.depth "))
         return ug_float(graph, 1);
     if (m->lit && is_among(name, "frame.light_direction "))
@@ -215,7 +223,7 @@ ug_swatch *ug_make_swatch(ug_arena *arena, ug_album *album, const ug_source_mate
             ug_rewrite_set(&rewrite, ref, value);
     }
     if (lit && specimen->parts[UG_PART_NORMAL])
-        ug_rewrite_set(&rewrite, specimen->parts[UG_PART_NORMAL], facing(swatch->graph));
+        ug_rewrite_set(&rewrite, specimen->parts[UG_PART_NORMAL], pose(&m, 0, 3));
     for (int part = 0; part < UG_PART_COUNT; part++)
         if (part != UG_PART_LIT || lit)
             swatch->parts[part] = ug_rewrite_value(&rewrite, specimen->parts[part]);
@@ -232,7 +240,9 @@ static uint8_t traits_of(const ug_swatch *swatch, ug_ref value) {
     while (traits->count <= value) {
         const ug_node *node = ug_node_of(swatch->graph, traits->count);
         uint8_t own = 0;
-        if (node->op == UG_OP_ATTRIBUTE)
+        if (node->op == UG_OP_ATTRIBUTE && node->immediate == UG_SWATCH_POSE)
+            own = VARIES | POSED;
+        else if (node->op == UG_OP_ATTRIBUTE)
             own = node->immediate == UG_SWATCH_UV ? VARIES : UNKNOWN;
         else if (ug_is_sample(node) && !swatch->layout.textures.items[node->immediate].path)
             own = UNKNOWN;
@@ -249,6 +259,10 @@ bool ug_is_known(const ug_swatch *swatch, ug_ref value) {
 
 bool ug_varies(const ug_swatch *swatch, ug_ref value) {
     return traits_of(swatch, value) & VARIES;
+}
+
+bool ug_is_posed(const ug_swatch *swatch, ug_ref value) {
+    return traits_of(swatch, value) & POSED;
 }
 
 /* ---- Values --------------------------------------------------------------------------------- */
@@ -270,6 +284,8 @@ static uint32_t y_of(const tile *at, uint32_t lane) {
 static void read_tile(void *context, const ug_node *node, float *value) {
     const tile *at = context;
     memset(value, 0, ug_components(node->type) * sizeof(float[UG_LANES]));
+    for (size_t i = 0; node->immediate == UG_SWATCH_POSE && i < UG_COUNT(POSE) * UG_LANES; i++)
+        value[i] = (float)POSE[i / UG_LANES];
     for (uint32_t lane = 0; node->immediate == UG_SWATCH_UV && lane < UG_LANES; lane++) {
         value[lane] = ((float)x_of(at, lane) + 0.5F) / (float)at->field->width;
         value[UG_LANES + lane] = ((float)y_of(at, lane) + 0.5F) / (float)at->field->height;

@@ -10,7 +10,13 @@
 #include "compiler/lint/picture.h"
 
 /* The immediates of its `attribute` nodes. Any greater one is unknown, and reads as 0. */
-enum { UG_SWATCH_UV, UG_SWATCH_LIGHT_DIRECTION, UG_SWATCH_LIGHT_COLOR, UG_SWATCH_UNKNOWN };
+enum {
+    UG_SWATCH_UV,
+    UG_SWATCH_POSE,
+    UG_SWATCH_LIGHT_DIRECTION,
+    UG_SWATCH_LIGHT_COLOR,
+    UG_SWATCH_UNKNOWN
+};
 
 typedef UG_ARRAY(uint8_t) ug_traits; /* By ref, filled as they are asked for. */
 
@@ -31,9 +37,12 @@ typedef struct ug_swatch {
 ug_swatch *ug_make_swatch(ug_arena *arena, ug_album *album, const ug_source_material *material,
                           const ug_specimen *specimen, bool lit);
 
-/* Both hold for nodes that a rule has added too. */
+/* These hold for nodes that a rule has added too. */
 bool ug_is_known(const ug_swatch *swatch, ug_ref value);
 bool ug_varies(const ug_swatch *swatch, ug_ref value);
+
+/* Whether it varies with what the square holds still: its direction, its depth or the time. */
+bool ug_is_posed(const ug_swatch *swatch, ug_ref value);
 
 /* A value over the square. One that does not vary has a single texel. */
 typedef struct ug_field {

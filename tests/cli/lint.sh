@@ -85,6 +85,13 @@ test_metallic_is_0_or_1_outside_a_transition() {
     paint a.png 'smoothstep(0.44, 0.56, u)' && passes
 }
 
+# The lint's square is flat, so on it these masks are even: a quarter of the metal is dirt.
+test_masks_of_slope_and_curvature_count_as_varying() {
+    echo 'return material { lighting = { light.pbr {} }, surface = fx.dirt {
+      surface = { base_color = 0.6, metallic = 1 }, amount = 0.65 } }' >m.lua && passes
+    lit 'roughness = 0.5 + 0.2 * fx.curvature {}' '' 'light.pbr {}' && passes
+}
+
 test_data_is_linear_and_colour_is_srgb() {
     local key colors='texture("a", { space = "srgb" })'
     for key in roughness metallic occlusion; do
