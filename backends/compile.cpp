@@ -38,10 +38,13 @@ class includer : public glslang::TShader::Includer {
 ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
     const EShLanguage stages[] = {EShLangVertex, EShLangFragment, EShLangCompute};
     const EShLanguage stage = stages[text->stage];
-    const int vulkan_dialect = 100;
+    const auto client = text->is_for_opengl ? glslang::EShClientOpenGL : glslang::EShClientVulkan;
+    const int dialect = 100;
     const int default_version = 450;
     const auto messages =
-        static_cast<EShMessages>(EShMsgSpvRules | EShMsgCascadingErrors | EShMsgVulkanRules |
+        static_cast<EShMessages>(EShMsgSpvRules | EShMsgCascadingErrors |
+                                 (text->is_for_opengl ? EShMsgDefault : EShMsgVulkanRules) |
+                                 (text->is_direct3d9 ? EShMsgHlslDX9Compatible : EShMsgDefault) |
                                  (text->is_hlsl ? EShMsgReadHlsl : EShMsgDefault) |
                                  (text->is_library ? EShMsgKeepUncalled : EShMsgDefault));
     std::string preamble = text->is_hlsl ? "" : "#extension GL_GOOGLE_include_directive : enable\n";
@@ -51,8 +54,9 @@ ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
     shader.setStringsWithLengthsAndNames(&text->file.text, nullptr, &text->file.name, 1);
     shader.setPreamble(preamble.c_str());
     shader.setEnvInput(text->is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage,
-                       glslang::EShClientVulkan, vulkan_dialect);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_0);
+                       client, dialect);
+    shader.setEnvClient(client, text->is_for_opengl ? glslang::EShTargetOpenGL_450
+                                                    : glslang::EShTargetVulkan_1_0);
     shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
     shader.setEntryPoint("main");
     if (text->is_hlsl && text->entry)
@@ -61,10 +65,9 @@ ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
     shader.setAutoMapLocations(true);
     if (!text->is_library) {
         shader.setOverrideVersion(text->version);
-        shader.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
         if (text->is_hlsl)
             shader.setEnvTargetHlslFunctionality1(); // Keeps the semantics.
-        else
+        else if (!text->is_for_opengl)
             shader.setEnvInputVulkanRulesRelaxed(); // Takes loose uniforms and gl_VertexID.
     }
     includer finder(text);

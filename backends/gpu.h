@@ -24,7 +24,8 @@ typedef struct ug_gpu_counts {
 
 typedef struct ug_gpu_binding {
     uint32_t set, binding;
-    uint32_t is_texture; /* Otherwise it is a uniform block. */
+    uint32_t is_texture; /* Otherwise it is a block. */
+    uint32_t is_storage;
 } ug_gpu_binding;
 
 typedef struct ug_gpu_attribute {
@@ -34,6 +35,8 @@ typedef struct ug_gpu_attribute {
 /* Holds no pointers, since it is sent to another process as it is. */
 typedef struct ug_gpu_interface {
     uint32_t binding_count, attribute_count, writes_color;
+    uint32_t
+        computes; /* The fragment stage's place holds a compute stage, and there is no other. */
     ug_gpu_binding bindings[UG_GPU_MOST_BINDINGS];
     ug_gpu_attribute attributes[UG_GPU_MOST_ATTRIBUTES];
 } ug_gpu_interface;

@@ -24,6 +24,12 @@ static bool bind(spvc_compiler compiler, const ug_translation *translation) {
 }
 
 ug_backend_result ug_translate_hlsl(const ug_translation *translation) {
-    ug_cross_option model = {SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, translation->version};
-    return ug_cross_translate(&(ug_cross_target){SPVC_BACKEND_HLSL, &model, 1, bind}, translation);
+    /* Direct3D's points are one pixel wide, whatever gl_PointSize is. */
+    const ug_cross_option options[] = {
+        {SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, translation->version},
+        {SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT, true},
+        {SPVC_COMPILER_OPTION_HLSL_POINT_COORD_COMPAT, true}};
+    return ug_cross_translate(
+        &(ug_cross_target){SPVC_BACKEND_HLSL, options, sizeof options / sizeof *options, bind},
+        translation);
 }

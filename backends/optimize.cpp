@@ -1,9 +1,11 @@
 // spirv-opt has no C interface.
 #include "backends/compile.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <spirv-tools/optimizer.hpp>
+#include <unordered_map>
 
 extern "C" {
 #include "backends/result.h"
@@ -40,8 +42,32 @@ const char *const all_passes[] = {"--remove-dont-inline",
                                   "--merge-blocks",
                                   "--compact-ids"};
 
+spv_result_t note_ids(void *context, const spv_parsed_instruction_t *instruction) {
+    auto &defined = *static_cast<std::unordered_map<uint32_t, bool> *>(context);
+    for (uint16_t i = 0; i < instruction->num_operands; i++) {
+        const spv_parsed_operand_t &operand = instruction->operands[i];
+        if (operand.type == SPV_OPERAND_TYPE_ID || operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
+            operand.type == SPV_OPERAND_TYPE_RESULT_ID)
+            defined[instruction->words[operand.offset]] |=
+                operand.type == SPV_OPERAND_TYPE_RESULT_ID;
+    }
+    return SPV_SUCCESS;
+}
+
+// glslang's HLSL is not valid until the passes have run, but they need at least this, which it can
+// break without a word.
+bool defines_its_ids(ug_spirv spirv) {
+    const spvtools::Context context(SPV_ENV_VULKAN_1_3);
+    std::unordered_map<uint32_t, bool> defined;
+    return spvBinaryParse(context.CContext(), &defined, spirv.words, spirv.count, nullptr, note_ids,
+                          nullptr) == SPV_SUCCESS &&
+           std::all_of(defined.begin(), defined.end(), [](const auto &id) { return id.second; });
+}
+
 ug_backend_result optimize(ug_spirv spirv, const std::vector<std::string> &passes,
                            ug_spirv *optimized) {
+    if (!defines_its_ids(spirv))
+        return ug_backend_result_copy(false, "it uses a value that it does not define");
     std::string log = "it gave no reason";
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_3);
     optimizer.SetMessageConsumer([&log](spv_message_level_t, const char *, const spv_position_t &,

@@ -34,6 +34,7 @@
     X(CreateShaderModule) \
     X(DestroyShaderModule) \
     X(CreateGraphicsPipelines) \
+    X(CreateComputePipelines) \
     X(DestroyPipeline) \
     X(GetPipelineExecutablePropertiesKHR) \
     X(GetPipelineExecutableStatisticsKHR)
@@ -227,6 +228,9 @@ void ug_driver_close(ug_driver *driver) {
 
 static bool create_layout(const ug_driver *driver, const ug_gpu_interface *interface, objects *made,
                           ug_driver_reply *reply) {
+    static const VkDescriptorType types[2][2] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}};
     uint32_t set_count = 0;
     for (uint32_t i = 0; i < interface->binding_count; i++) {
         uint32_t set = interface->bindings[i].set;
@@ -242,10 +246,10 @@ static bool create_layout(const ug_driver *driver, const ug_gpu_interface *inter
              at < interface->bindings + interface->binding_count; at++)
             if (at->set == set)
                 bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                    at->binding,
-                    at->is_texture ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                                   : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                    1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT, NULL};
+                    at->binding, types[at->is_texture][at->is_storage], 1,
+                    interface->computes ? VK_SHADER_STAGE_COMPUTE_BIT
+                                        : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT,
+                    NULL};
         if (!succeeded(
                 driver->CreateDescriptorSetLayout(driver->device, &info, NULL, &made->sets[set]),
                 "lay out a descriptor set", reply))
@@ -357,6 +361,21 @@ static bool create_pipeline(const ug_driver *driver, const ug_gpu_interface *int
                      "compile the pipeline", reply);
 }
 
+static bool create_compute_pipeline(const ug_driver *driver, objects *made,
+                                    ug_driver_reply *reply) {
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = made->modules[UG_GPU_FRAGMENT],
+                  .pName = "main"},
+        .layout = made->layout};
+    return succeeded(driver->CreateComputePipelines(driver->device, VK_NULL_HANDLE, 1, &info, NULL,
+                                                    &made->pipeline),
+                     "compile the pipeline", reply);
+}
+
 static bool read_executable(const ug_driver *driver, VkPipeline pipeline, uint32_t index,
                             uint32_t *counts, ug_driver_reply *reply) {
     VkPipelineExecutableStatisticKHR all[MOST_RESULTS];
@@ -396,7 +415,8 @@ static bool read_statistics(const ug_driver *driver, const objects *made, ug_dri
         for (int i = 0; i < UG_GPU_STATISTIC_COUNT; i++)
             counts[i] = UG_GPU_UNREPORTED;
         uint32_t index = 0;
-        while (index < count && !(all[index].stages & stage_bits[stage]))
+        while (index < count &&
+               !(all[index].stages & (stage_bits[stage] | VK_SHADER_STAGE_COMPUTE_BIT)))
             index++;
         if (index < count && !read_executable(driver, made->pipeline, index, counts, reply))
             return false;
@@ -408,7 +428,9 @@ void ug_driver_count(ug_driver *driver, const ug_gpu_pipeline *pipeline, ug_driv
     objects made = {0};
     reply->ok = create_layout(driver, &pipeline->interface, &made, reply) &&
                 create_modules(driver, pipeline->stages, &made, reply) &&
-                create_pipeline(driver, &pipeline->interface, &made, reply) &&
+                (pipeline->interface.computes
+                     ? create_compute_pipeline(driver, &made, reply)
+                     : create_pipeline(driver, &pipeline->interface, &made, reply)) &&
                 read_statistics(driver, &made, reply);
     driver->DestroyPipeline(driver->device, made.pipeline, NULL);
     for (int i = 0; i < UG_GPU_STAGE_COUNT; i++)

@@ -1,6 +1,5 @@
-/* With each loop's back edge led to its exit instead, a function is a graph with no cycles. A
- * block weighs its work times the trips of the loops around it, and the count is the heaviest path.
- */
+/* With each loop's back edge led to its exit instead, a function is a graph with no cycles. A block
+ * weighs its work times the trips of the loops around it, and the count is the heaviest path. */
 #include "backends/count/flow.h"
 
 #include <stdlib.h>
@@ -11,10 +10,10 @@ enum { HEADER_WORDS = 5, METRICS = 3, MOST_TESTS = 16 };
 typedef struct block {
     const uint32_t *merge, *end; /* Its merge instruction, if any, and its last. */
     uint32_t entry;
-    uint32_t latch,
-        test;      /* Of a loop's header: the block that goes back, and the one that exits. */
-    double inside; /* Likewise: the weight past the test. */
-    uint32_t loop; /* The header of the innermost. */
+    uint32_t latch; /* Of a loop's header: the block that goes back, */
+    uint32_t test;  /* the one that exits, */
+    double inside;  /* and the weight past that. */
+    uint32_t loop;  /* The header of the innermost. */
     double weight, runs;
     double work[METRICS], longest[METRICS];
     uint32_t next; /* On the path with most slots. */
@@ -81,6 +80,31 @@ static bool leaves(const flow *f, uint32_t label, uint32_t exit) {
            (ug_count_opcode(f->blocks[label].end) == SpvOpBranch && target_of(f, label, 0) == exit);
 }
 
+/* `i < 8 && f(x)` branches round the call, to a block that then leaves: whether `label` is that
+ * block, for the way from `from` on which its condition is `value`. */
+static bool leaves_after(const flow *f, uint32_t from, bool value, uint32_t label, uint32_t exit) {
+    const uint32_t *end = f->blocks[label].end;
+    if (ug_count_opcode(end) != SpvOpBranchConditional)
+        return false;
+    const uint32_t *phi = f->module->ids[end[1]].words;
+    for (uint32_t i = 3; ug_count_opcode(phi) == SpvOpPhi && i < ug_count_length(phi); i += 2) {
+        SpvOp known = ug_count_opcode(f->module->ids[phi[i]].words);
+        bool is_same = phi[i] == f->blocks[from].end[1] ||
+                       known == (value ? SpvOpConstantTrue : SpvOpConstantFalse);
+        if (phi[i + 1] == from && is_same)
+            return leaves(f, end[value ? 2 : 3], exit);
+    }
+    return false;
+}
+
+/* Whether the loop ends if the condition at the end of `label` is `value`. */
+static bool ends_loop(const flow *f, uint32_t header, uint32_t label, bool value) {
+    uint32_t target = f->blocks[label].end[value ? 2 : 3];
+    uint32_t exit = f->blocks[header].merge[1];
+    return target != header &&
+           (leaves(f, target, exit) || leaves_after(f, label, value, target, exit));
+}
+
 /* Keeps the test at the end of `label` if it ends the loop soonest. Returns where the loop goes on
  * from there, if there is only one such place. */
 static uint32_t try_test(const flow *f, uint32_t header, uint32_t label, double *trips) {
@@ -88,8 +112,8 @@ static uint32_t try_test(const flow *f, uint32_t header, uint32_t label, double 
     const uint32_t *end = f->blocks[label].end;
     if (ug_count_opcode(end) != SpvOpBranchConditional)
         return ug_count_opcode(end) == SpvOpBranch ? end[1] : 0;
-    bool staying = end[3] != header && leaves(f, end[3], loop->merge[1]);
-    if (!staying && (end[2] == header || !leaves(f, end[2], loop->merge[1])))
+    bool staying = ends_loop(f, header, label, false);
+    if (!staying && !ends_loop(f, header, label, true))
         return 0;
     double found = ug_count_trips(f->module, header, loop->latch, end[1], staying);
     if (!loop->test || (found >= 0 && (*trips < 0 || found < *trips))) {

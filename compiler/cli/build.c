@@ -179,8 +179,10 @@ const ug_command ug_build_command = {
     .name = "build",
     .usage = "PATH... -o OUT",
     .summary = "compile materials into packs",
-    .description = "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
-                   "A PATH is a .lua file, a folder, or a pack to cut down or merge.",
+    .description =
+        "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
+        "A PATH is a .lua file, a folder, a GLSL, HLSL or SPIR-V file, or a pack to cut\n"
+        "down or merge.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(TARGET) |
              UG_FLAG(LOOSE) | UG_FLAG(DEPFILE) | UG_FLAG(HEADER) | UG_FLAG(WATCH) |
              UG_FLAG(VALIDATE) | UG_FLAG(VERBOSE),

@@ -74,8 +74,9 @@ static void add_word(ug_buffer *command, const char *word) {
 
 /* This call, as one that updates what `stored` names. */
 static const char *update_command(ug_arena *arena, const ug_arguments *arguments, ug_flag stored) {
-    const ug_flag repeated[] = {UG_FLAG_TIER, UG_FLAG_PROJECT, UG_FLAG_OPTIMIZE, UG_FLAG_PRESHADER,
-                                stored};
+    const ug_flag repeated[] = {
+        UG_FLAG_TIER,  UG_FLAG_PROJECT, UG_FLAG_OPTIMIZE, UG_FLAG_PRESHADER,      UG_FLAG_STAGE,
+        UG_FLAG_ENTRY, UG_FLAG_DEFINE,  UG_FLAG_INCLUDE,  UG_FLAG_MAX_ITERATIONS, stored};
     ug_buffer command = {.arena = arena};
     ug_buffer_print(&command, "underglow check");
     for (uint32_t i = 0; i < arguments->paths.count; i++)
@@ -84,6 +85,8 @@ static const char *update_command(ug_arena *arena, const ug_arguments *arguments
         const ug_flag_value *value = &arguments->flags[repeated[i]];
         if (value->given && !value->list.count)
             ug_buffer_print(&command, " %s", ug_flags[repeated[i]].name);
+        if (value->number)
+            ug_buffer_print(&command, " %u", value->number);
         for (uint32_t item = 0; item < value->list.count; item++) {
             ug_buffer_print(&command, " %s", ug_flags[repeated[i]].name);
             add_word(&command, value->list.items[item]);
@@ -177,7 +180,7 @@ const ug_command ug_check_command = {
     .summary = "fail if a tier is over its budget, or the lint finds an error",
     .description = "Compares each tier with its budget, and with a baseline or stored previews.\n"
                    "Lints each source. Exits with 3 if anything fails. A PATH is a .lua file, a\n"
-                   "pack or a folder.",
+                   "pack, a folder, or a GLSL, HLSL or SPIR-V file.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
              UG_FLAG(TOLERANCE) | UG_FLAG(IMAGES) | UG_FLAG(UPDATE) | UG_FLAG(CHECK_FORMAT),
     .least_paths = 1,

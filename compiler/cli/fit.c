@@ -146,14 +146,25 @@ static bool is_fitted(const fit_run *s, const char *tier) {
     return !s->options.tiers.count || ug_strings_find(&s->options.tiers, tier) >= 0;
 }
 
+/* A hand-written shader fits as it is, or not at all. */
+static void pass_over(const ug_compiled *compiled, ug_diagnostics *diagnostics, fitted *out) {
+    uint32_t errors = diagnostics->error_count;
+    if (ug_check_budget(compiled, UG_ERROR, diagnostics))
+        return;
+    ug_report(diagnostics, UG_NOTE, compiled->where,
+              "'%s' is a hand-written shader, which has no forms to choose from", compiled->name);
+    diagnostics->error_count = errors;
+    out->impossible = true;
+}
+
 static void fit_material(const fit_run *s, ug_batch_file *file, const ug_compiled *compiled) {
     ug_arena *arena = &file->result.arena;
     const ug_unit *unit = file->result.unit;
     fitted *out = file->product;
     ug_diagnostics *diagnostics = &file->result.diagnostics;
     const ug_source_material *material = ug_find_material(unit, compiled->name, diagnostics);
-    if (material->written.count) { /* It has no forms to choose from. */
-        ug_check_budget(compiled, UG_WARNING, diagnostics);
+    if (material->written.count) {
+        pass_over(compiled, diagnostics, out);
         return;
     }
     UG_PUSH(arena, &out->entries,

@@ -14,6 +14,7 @@ static const char opening[] =
     ".SH DESCRIPTION\n"
     "Underglow compiles materials to SPIR-V, GLSL, GLSL ES, HLSL and MSL,\n"
     "counts what each quality tier costs, and checks that against a budget.\n"
+    "It does the same for hand-written .vert, .frag, .comp, .glsl, .hlsl and .spv files.\n"
     ".PP\n"
     "Lists add up when a flag is repeated; for other flags the last value holds.\n"
     "Every word after \\fB\\-\\-\\fR is a path.\n"

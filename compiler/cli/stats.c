@@ -92,8 +92,9 @@ const ug_command ug_stats_command = {
     .name = "stats",
     .usage = "PATH...",
     .summary = "print what each tier costs",
-    .description = "Prints the most that any variant of each tier costs, and its instruction "
-                   "budget.\nA PATH is a .lua file, a pack or a folder.",
+    .description =
+        "Prints the most that any variant of each tier costs, and its instruction "
+        "budget.\nA PATH is a .lua file, a pack, a folder, or a GLSL, HLSL or SPIR-V file.",
     .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(VARIANTS) |
              UG_FLAG(SIZES) | UG_FLAG(STATS_FORMAT) | UG_FLAG(GPU),
     .least_paths = 1,

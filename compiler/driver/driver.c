@@ -146,8 +146,14 @@ static void compile_unit(void *context) {
     targets = options->count_only ? 0 : targets & ~(1U << UG_TARGET_NONE);
 
     ug_buffer ir = {.arena = &result->arena};
-    for (uint32_t i = 0; options->print_ir && i < count; i++)
-        ug_print_material(c->unit, &c->unit->materials.items[i], &ir);
+    for (uint32_t i = 0; options->print_ir && i < count; i++) {
+        const ug_source_material *material = &c->unit->materials.items[i];
+        ug_print_material(c->unit, material, &ir);
+        if (material->written.count)
+            ug_report(&result->diagnostics, UG_NOTE, material->where,
+                      "'%s' is a hand-written shader, which has no IR; --code prints its code",
+                      material->name);
+    }
     result->ir = ug_buffer_text(&ir);
 
     ug_material_build *builds = UG_NEW(&result->arena, ug_material_build, count);

@@ -1,8 +1,10 @@
 #include "compiler/driver/gpus.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "compiler/driver/stages.h"
+#include "compiler/foreign/module.h"
 #include "compiler/pack/reflection.h"
 
 _Static_assert(sizeof(ug_gpu_counts) == sizeof(((ug_gpu_cost *)0)->counts) &&
@@ -11,20 +13,25 @@ _Static_assert(sizeof(ug_gpu_counts) == sizeof(((ug_gpu_cost *)0)->counts) &&
 
 /* Every block and texture is laid out, as by an engine that shares one layout among variants. */
 static ug_gpu_interface describe(const ug_compiled *material, const ug_compiled_variant *variant) {
-    ug_gpu_interface interface = {.writes_color = variant->state.color_write};
+    ug_gpu_interface interface = {.writes_color = variant->state.color_write,
+                                  .computes = material->domain == UG_DOMAIN_COMPUTE};
     for (uint32_t i = 0; i < material->blocks.count; i++) {
-        ug_binding at = material->blocks.items[i].block.binding;
-        interface.bindings[interface.binding_count++] = (ug_gpu_binding){at.set, at.binding, false};
+        const ug_block *block = &material->blocks.items[i].block;
+        interface.bindings[interface.binding_count++] =
+            (ug_gpu_binding){block->binding.set, block->binding.binding, false, block->is_storage};
     }
     for (uint32_t i = 0; i < material->textures.count; i++) {
-        ug_binding at = material->textures.items[i].texture.binding;
-        interface.bindings[interface.binding_count++] = (ug_gpu_binding){at.set, at.binding, true};
+        const ug_texture *texture = &material->textures.items[i].texture;
+        interface.bindings[interface.binding_count++] = (ug_gpu_binding){
+            texture->binding.set, texture->binding.binding, true, texture->is_storage};
     }
     for (uint32_t i = 0; i < material->attributes.count; i++) {
         const ug_attribute *attribute = &material->attributes.items[i];
-        if (variant->attributes >> i & 1)
-            interface.attributes[interface.attribute_count++] = (ug_gpu_attribute){
-                attribute->location, ug_rows(attribute->type), attribute->type >= UG_TYPE_INT};
+        uint32_t columns = variant->attributes >> i & 1 ? ug_columns(attribute->type) : 0;
+        for (uint32_t c = 0; c < columns && interface.attribute_count < UG_GPU_MOST_ATTRIBUTES; c++)
+            interface.attributes[interface.attribute_count++] =
+                (ug_gpu_attribute){attribute->location + c, ug_rows(attribute->type),
+                                   ug_scalar_of(attribute->type) != UG_TYPE_FLOAT};
     }
     return interface;
 }
@@ -38,13 +45,20 @@ static ug_spirv module_of(const ug_compiled_variant *variant, ug_stage stage) {
 static bool count_variant(const ug_gpus *gpus, const ug_compiled *material,
                           ug_compiled_variant *variant, ug_diagnostics *diagnostics) {
     ug_arena *arena = diagnostics->arena;
-    const ug_gpu_pipeline pipeline = {{[UG_GPU_FRAGMENT] = module_of(variant, UG_FRAGMENT),
-                                       [UG_GPU_VERTEX] = module_of(variant, UG_VERTEX)},
-                                      describe(material, variant)};
-    if (!pipeline.stages[UG_GPU_VERTEX].count)
+    ug_gpu_pipeline pipeline = {{[UG_GPU_FRAGMENT] = module_of(variant, UG_FRAGMENT),
+                                 [UG_GPU_VERTEX] = module_of(variant, UG_VERTEX)},
+                                describe(material, variant)};
+    ug_spirv *stages = pipeline.stages;
+    if (!stages[UG_GPU_VERTEX].count && !stages[UG_GPU_FRAGMENT].count)
         return ug_report(diagnostics, UG_ERROR, material->where,
-                         "material '%s' has no vertex stage in SPIR-V, which --gpu needs",
-                         material->name);
+                         "material '%s' has no SPIR-V, which --gpu needs", material->name);
+    bool stands_in = !stages[UG_GPU_VERTEX].count && !pipeline.interface.computes;
+    const char *problem =
+        stands_in ? ug_feed_fragment_stage(arena, stages[UG_GPU_FRAGMENT], &stages[UG_GPU_VERTEX])
+                  : NULL;
+    if (problem)
+        return ug_report(diagnostics, UG_ERROR, material->where,
+                         "--gpu cannot make a vertex stage for '%s': %s", material->name, problem);
     for (uint32_t i = 0; i < gpus->names.count; i++) {
         ug_gpu_counts counts;
         ug_backend_result result = ug_gpu_count(gpus->running.items[i], &pipeline, &counts);
@@ -57,6 +71,8 @@ static bool count_variant(const ug_gpus *gpus, const ug_compiled *material,
         free(result.text);
         if (!result.ok)
             return false;
+        if (stands_in)
+            memset(counts.of[UG_GPU_VERTEX], 0, sizeof counts.of[UG_GPU_VERTEX]);
         ug_gpu_cost cost = {.gpu = gpus->names.items[i]};
         for (int metric = 0; metric < UG_GPU_METRIC_COUNT; metric++)
             cost.counts[metric] =

@@ -116,8 +116,8 @@ static void run_task(void *context, uint32_t index) {
 static bool report_failure(ug_material_build *build, ug_target target, const char *reason) {
     if (build->material->written.count)
         return ug_report(&build->diagnostics, UG_ERROR, build->material->where,
-                         "'%s' cannot be translated to %s: %s", build->material->name,
-                         ug_target_names[target], reason);
+                         "'%s' cannot be translated to %s, which --target can leave out: %s",
+                         build->material->name, ug_target_names[target], reason);
     return ug_report(&build->diagnostics, UG_ERROR, build->material->where,
                      "internal error: the %s code of '%s' was refused: %s", ug_target_names[target],
                      build->material->name, reason);

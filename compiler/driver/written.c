@@ -96,7 +96,8 @@ static void list_lines(const counting *c, ug_stage stage, uint32_t *slots) {
 static uint32_t count_outputs(const ug_reflection *module) {
     uint32_t scalars = 0;
     for (uint32_t i = 0; i < module->variables.count; i++)
-        if (module->variables.items[i].role == UG_ROLE_OUTPUT)
+        if (module->variables.items[i].role == UG_ROLE_OUTPUT &&
+            !module->ids[module->variables.items[i].id].is_position)
             scalars += module->ids[module->variables.items[i].type].scalars;
     return scalars;
 }
@@ -116,7 +117,7 @@ static bool add_stage(ug_material_build *build, ug_compiled_variant *variant, ug
         ug_out_of_memory();
     list_lines(&c, stage, slots);
     ug_spirv code = ug_strip_lines(arena, written->linked);
-    if (build->targets)
+    if (ug_keeps_spirv(build))
         variant->code[UG_TARGET_SPIRV][stage] = (ug_bytes){code.words, code.count * 4};
 
     ug_cost *cost = &variant->cost;

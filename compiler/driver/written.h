@@ -14,6 +14,10 @@ typedef struct ug_written_stage {
     ug_spirv linked;                       /* In the layout, and still with its lines. */
 } ug_written_stage;
 
+static inline bool ug_keeps_spirv(const ug_material_build *build) {
+    return build->targets || build->options->gpus;
+}
+
 /* `stages` has UG_STAGE_COUNT for each variant. Finds the one layout that serves them all, and
  * moves each into it. Null after an error. */
 ug_layout *ug_lay_out_written(ug_material_build *build, ug_written_stage *stages);

@@ -29,42 +29,67 @@ static bool conflict(const planner *p, const ug_written_stage *stage, const char
                      other ? other : "another tier, option or stage");
 }
 
-/* ---- Parameters and textures ------------------------------------------------------------------
- */
+/* ---- Parameters and textures ----------------------------------------------------------------- */
 
-static bool holds_parameters(const ug_reflection *module, const ug_variable *block) {
+/* The name of the first member that cannot be a parameter, or null. */
+static const char *find_misfit(const ug_reflection *module, const ug_variable *block) {
     ug_member member;
     bool is_unsigned = false;
     for (uint32_t i = 0; i < module->ids[block->type].fields.count; i++)
         if (!ug_reflect_member(module, block->type, i, &member, &is_unsigned))
-            return false;
-    return !block->is_storage;
+            return member.name;
+    return NULL;
 }
 
-/* glslang gathers loose uniforms into a block of one of the first two names. */
-static void find_parameters(const planner *p, ug_written_stage *stage) {
-    static const char *const names[] = {"gl_DefaultUniformBlock", "$Global", "material",
-                                        "Material"};
-    for (size_t i = 0; i < UG_COUNT(names) && !stage->parameters; i++) {
-        for (uint32_t v = 0; v < stage->module.variables.count; v++) {
-            ug_variable *block = &stage->module.variables.items[v];
-            if (block->role != UG_ROLE_BLOCK || strcmp(block->name, names[i]) != 0)
-                continue;
-            if (holds_parameters(&stage->module, block))
-                stage->parameters = block;
-            else if (p->build->targets)
-                ug_report(&p->build->diagnostics, UG_WARNING, (ug_location){stage->source->file, 0},
-                          "the uniforms include a struct or another type that a parameter cannot "
-                          "have, so none can be set by name");
-            block->name = stage->parameters || i > 1 ? block->name : "uniforms";
-        }
+/* The loose uniforms, or else a block that is called what Underglow calls its own. */
+static ug_variable *find_candidate(const ug_reflection *module) {
+    ug_variable *found = NULL;
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        ug_variable *block = &module->variables.items[i];
+        if (block->role != UG_ROLE_BLOCK || block->is_storage)
+            continue;
+        if (ug_holds_loose_uniforms(block))
+            return block;
+        if (strcmp(block->name, "material") == 0 || strcmp(block->name, "Material") == 0)
+            found = block;
     }
+    return found;
+}
+
+static void find_parameters(const planner *p, ug_written_stage *stage) {
+    ug_variable *block = find_candidate(&stage->module);
+    const char *misfit = block ? find_misfit(&stage->module, block) : NULL;
+    stage->parameters = misfit ? NULL : block;
+    if (!misfit)
+        return;
+    if (ug_holds_loose_uniforms(block))
+        block->name = stage->source->stage == UG_VERTEX_SHADER ? "vertex_uniforms" : "uniforms";
+    if (p->build->targets)
+        ug_report(&p->build->diagnostics, UG_WARNING, (ug_location){stage->source->file, 0},
+                  "'%s' has a type that a parameter cannot have, so the engine must fill the "
+                  "block '%s' itself",
+                  misfit, block->name);
 }
 
 /* Of two declarations in Lua with one name, a shader takes the last one above it. */
 static bool is_nearer(const planner *p, ug_location declared, bool has_one) {
     return !has_one ||
            (declared.source == p->material.where.source && declared.line <= p->material.where.line);
+}
+
+/* Zeros, unless a stage initialises it. */
+static const double *find_initial_value(const planner *p, const ug_member *member) {
+    uint32_t count =
+        ug_rows(member->type) * ug_columns(member->type) * (member->count ? member->count : 1);
+    for (uint32_t i = 0; i < p->material.written.count * UG_STAGE_COUNT; i++) {
+        const ug_written_module *module = p->material.written.items[i / 2].modules[i % 2];
+        for (uint32_t j = 0; module && j < module->initializers.count; j++) {
+            const ug_initializer *given = &module->initializers.items[j];
+            if (given->values.count == count && strcmp(given->name, member->name) == 0)
+                return given->values.items;
+        }
+    }
+    return UG_NEW(p->arena, double, count);
 }
 
 static bool add_parameter(planner *p, const ug_written_stage *stage, ug_member member,
@@ -82,9 +107,8 @@ static bool add_parameter(planner *p, const ug_written_stage *stage, ug_member m
         if (strcmp(other->member.name, member.name) == 0 && is_nearer(p, other->where, given))
             given = other;
     }
-    ug_declared_parameter made = {
-        member, UG_NEW(p->arena, double, (size_t)UG_MOST_COMPONENTS *(member.count + 1)),
-        .where = p->material.where};
+    ug_declared_parameter made = {member, find_initial_value(p, &member),
+                                  .where = p->material.where};
     made = given ? *given : made;
     /* A bool in a block is an unsigned int by now. */
     bool is_bool = spelling.is_unsigned &&
@@ -125,6 +149,25 @@ static uint32_t find_texture(planner *p, const ug_variable *variable) {
     return p->unit.textures.count - 1;
 }
 
+static const char *why_unsupported(const ug_reflection *module, const ug_variable *variable) {
+    if (module->ids[variable->id].words[3] == SpvStorageClassPushConstant)
+        return "push constants become a uniform block, so their arrays and matrices must be laid "
+               "out as in std140";
+    switch (ug_opcode(module->ids[variable->type].words)) {
+    case SpvOpTypeStruct:
+        return "a struct with a sampler cannot be in an array, nor beside a type that a parameter "
+               "cannot have";
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+        return "an array of resources must hold textures, and be indexed by constants";
+    case SpvOpTypeSampler:
+        return "each texture gets a sampler of its own, unless it is picked at run time or is read "
+               "both with and without comparison";
+    default:
+        return "a texture must be 2D, cube, array or 3D, or else a 2D shadow map and nothing else";
+    }
+}
+
 static bool declare(planner *p, ug_written_stage *stage) {
     const ug_reflection *module = &stage->module;
     find_parameters(p, stage);
@@ -138,13 +181,12 @@ static bool declare(planner *p, ug_written_stage *stage) {
     }
     for (uint32_t i = 0; i < module->variables.count; i++) {
         const ug_variable *variable = &module->variables.items[i];
-        if (variable->role == UG_ROLE_UNSUPPORTED && p->build->targets)
+        if (variable->role == UG_ROLE_UNSUPPORTED && ug_keeps_spirv(p->build))
             return ug_report(&p->build->diagnostics, UG_ERROR,
                              (ug_location){stage->source->file, 0},
-                             "a pack cannot describe '%s': it has no push constants, separate "
-                             "samplers or arrays of resources, and only 2D, cube, array, 3D and "
-                             "shadow textures",
-                             variable->name);
+                             "a pack cannot describe '%s': %s",
+                             ug_holds_loose_uniforms(variable) ? "the uniforms" : variable->name,
+                             why_unsupported(module, variable));
         if (variable->role != UG_ROLE_TEXTURE)
             continue;
         uint32_t index = find_texture(p, variable);
@@ -157,8 +199,7 @@ static bool declare(planner *p, ug_written_stage *stage) {
     return true;
 }
 
-/* ---- Blocks -----------------------------------------------------------------------------------
- */
+/* ---- Blocks ---------------------------------------------------------------------------------- */
 
 /* The engine's block that the variable is, with the members named as in generated code; or null. */
 static const ug_declared_block *match_engine(const planner *p, const ug_variable *variable,

@@ -21,8 +21,7 @@ static const char *short_name(const ug_variable *variable) {
     return dot ? dot + 1 : variable->name;
 }
 
-/* ---- Attributes -------------------------------------------------------------------------------
- */
+/* ---- Attributes ------------------------------------------------------------------------------ */
 
 static bool is_attribute(ug_arena *arena, const ug_attribute *attribute, const ug_spirv_id *id,
                          const char *name) {
@@ -120,8 +119,7 @@ static bool add_attribute(ug_material_build *build, ug_layout *layout, ug_set *i
     return true;
 }
 
-/* ---- Varyings and colours ---------------------------------------------------------------------
- */
+/* ---- Varyings and colours -------------------------------------------------------------------- */
 
 static const ug_variable *find_output(ug_arena *arena, const ug_reflection *vertex,
                                       const ug_variable *input, const ug_spirv_id *wanted) {
@@ -198,6 +196,43 @@ static void locate_rest(const ug_reflection *module, ug_role role) {
     }
 }
 
+static ug_spirv_id *find_semantic(ug_arena *arena, const ug_reflection *module,
+                                  const char *semantic) {
+    for (uint32_t i = 0; i < module->variables.count; i++) {
+        ug_spirv_id *id = &module->ids[module->variables.items[i].id];
+        if (module->variables.items[i].role == UG_ROLE_OUTPUT &&
+            strcmp(plain_semantic(arena, id->semantic), semantic) == 0)
+            return id;
+    }
+    return NULL;
+}
+
+/* Direct3D 9's POSITION, COLOR and DEPTH are ordinary outputs to glslang. */
+static bool find_system_values(ug_material_build *build, const ug_written_stage *stages) {
+    const ug_written_stage *vertex = &stages[UG_VERTEX];
+    const ug_written_stage *fragment = &stages[UG_FRAGMENT];
+    if (vertex->source && !vertex->module.has_position) {
+        ug_spirv_id *position = find_semantic(&build->arena, &vertex->module, "position0");
+        if (position)
+            position->is_position = position->is_laid_out = true;
+        else
+            ug_report(&build->diagnostics, UG_WARNING, (ug_location){vertex->source->file, 0},
+                      "the vertex stage writes no position");
+    }
+    for (uint32_t i = 0; i < UG_MOST_COLORS; i++) {
+        ug_spirv_id *color = find_semantic(&build->arena, &fragment->module,
+                                           ug_format_string(&build->arena, "color%u", i));
+        if (color) {
+            color->located = true;
+            color->location = i;
+        }
+    }
+    if (find_semantic(&build->arena, &fragment->module, "depth0"))
+        return ug_report(&build->diagnostics, UG_ERROR, (ug_location){fragment->source->file, 0},
+                         "glslang does not know the output DEPTH; call it SV_Depth");
+    return true;
+}
+
 bool ug_connect_stages(ug_material_build *build, ug_layout *layout, ug_set *identifiers,
                        ug_written_stage *stages) {
     ug_written_stage *vertex = &stages[UG_VERTEX];
@@ -207,6 +242,8 @@ bool ug_connect_stages(ug_material_build *build, ug_layout *layout, ug_set *iden
             !add_attribute(build, layout, identifiers, vertex, variable))
             return false;
     }
+    if (!find_system_values(build, stages))
+        return false;
     if (vertex->source && stages[UG_FRAGMENT].source && !link_varyings(build, stages))
         return false;
     locate_rest(&vertex->module, UG_ROLE_OUTPUT);

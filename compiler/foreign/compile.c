@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/support/files.h"
+#include "compiler/support/set.h"
+#include "compiler/support/text.h"
+
 enum { DEEPEST_INCLUDE = 32, MOST_INCLUDES = 10000 };
 
 typedef struct compilation {
@@ -12,6 +16,7 @@ typedef struct compilation {
     ug_diagnostics *diagnostics;
     const ug_source *open[DEEPEST_INCLUDE + 1]; /* By depth. */
     ug_backend_result result;
+    ug_set once; /* The real paths of the includes so far that say `#pragma once`. */
     bool out_of_memory;
 
     /* The include being looked for. */
@@ -41,6 +46,26 @@ static const char *describe_depth(const compilation *c) {
     return "includes nest deeper than the limit of 32";
 }
 
+static bool says_once(const char *text) {
+    for (const char *line = text; line; line = ug_source_line(&(ug_source){.text = line}, 2)) {
+        const char *at = line + strspn(line, " \t");
+        at = *at == '#' ? ug_after(at + 1 + strspn(at + 1, " \t"), "pragma") : NULL;
+        if (at && ug_starts_with(at + strspn(at, " \t"), "once"))
+            return true;
+    }
+    return false;
+}
+
+/* glslang leaves `#pragma once` to its caller. */
+static bool is_spent(compilation *c, const ug_source *source) {
+    if (!says_once(source->text))
+        return false;
+    const char *real = ug_real_path(c->arena, source->path);
+    real = real ? real : source->path;
+    uint32_t count = c->once.keys.count;
+    return ug_set_add(&c->once, real, strlen(real)) < count;
+}
+
 static void find_include(void *context) {
     compilation *c = context;
     ug_foreign *foreign = c->foreign;
@@ -58,8 +83,8 @@ static void find_include(void *context) {
         return;
     }
     c->open[c->depth] = source;
-    c->found =
-        (ug_named_text){ug_format_string(c->arena, "%u", foreign->files.count), source->text};
+    c->found = (ug_named_text){ug_format_string(c->arena, "%u", foreign->files.count),
+                               is_spent(c, source) ? "" : source->text};
     UG_PUSH(c->arena, &foreign->files, (ug_location){source, 1});
 }
 
@@ -73,17 +98,53 @@ static ug_named_text include(void *context, const char *name, const char *includ
     return c->found;
 }
 
-static const char *after(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+/* "Linking fragment stage: Recursion detected:" has no line, and names its subject on the next. */
+static void report_link(const compilation *c, ug_severity severity, const char *text,
+                        const char *next) {
+    ug_location where = c->desc->start;
+    where.line = c->desc->shader.is_library ? where.line : 0;
+    if (strstr(text, "Entry point not found") || strstr(text, "Missing entry point")) {
+        ug_report(c->diagnostics, UG_ERROR, where,
+                  "there is no function '%s' to be the entry point",
+                  c->desc->shader.is_hlsl ? c->desc->shader.entry : "main");
+        return;
+    }
+    next = *next == ' ' ? next + strspn(next, " ") : "";
+    text += strcspn(text, ":");
+    text += strspn(text, ": ");
+    ug_report(c->diagnostics, severity, where, "%s%s%.*s", text,
+              *next && *text && text[strlen(text) - 1] != ' ' ? " " : "", (int)strcspn(next, "(\n"),
+              next);
+}
+
+/* A library's last line is the `main` that it was given. */
+static const char *reword_for_library(const compilation *c, const char *text, ug_location *where) {
+    if (strstr(text, "non-opaque uniforms outside a block"))
+        return "a function in a material reads only its arguments: pass it a 'param' in place of "
+               "this uniform, or use shader { }";
+    const ug_source code = {.text = c->desc->shader.file.text};
+    ug_location start = c->desc->start;
+    if (where->source != start.source || where->line <= start.line || !strstr(text, "syntax error"))
+        return text;
+    const char *next = ug_source_line(&code, where->line - start.line + 2);
+    if (next && *next)
+        return text;
+    where->line--;
+    return "the code ends too soon: a brace or a semicolon is missing";
 }
 
 /* "ERROR: 3:12: 'x' : undeclared identifier". Lines of other shapes add nothing. */
-static void report_line(const compilation *c, char *line) {
-    const char *text = after(line, "ERROR: ");
+static void report_line(const compilation *c, char *line, const char *next) {
+    const char *text = ug_after(line, "ERROR: ");
     ug_severity severity = text ? UG_ERROR : UG_WARNING;
-    text = text ? text : after(line, "WARNING: ");
-    if (!text || strstr(text, "compilation terminated") || strstr(text, "compilation errors"))
+    text = text ? text : ug_after(line, "WARNING: ");
+    if (!text || strstr(text, "compilation terminated") || strstr(text, "compilation errors") ||
+        strstr(text, "'#pragma once'"))
         return;
+    if (ug_starts_with(text, "Linking ")) {
+        report_link(c, severity, text, next);
+        return;
+    }
     ug_location where = c->desc->start;
     char *end = NULL;
     (void)strtoul(text, &end, 10);
@@ -94,8 +155,11 @@ static void report_line(const compilation *c, char *line) {
     char *repeated = strstr(line, " for header name: ");
     if (repeated)
         *repeated = 0;
-    const char *plain = after(text, "'' : ") ? after(text, "'' : ") : after(text, "'#include' : ");
+    const char *plain =
+        ug_after(text, "'' : ") ? ug_after(text, "'' : ") : ug_after(text, "'#include' : ");
     text = plain ? plain + strspn(plain, " ") : text;
+    if (c->desc->shader.is_library)
+        text = reword_for_library(c, text, &where);
     size_t length = strlen(text);
     while (length && text[length - 1] == ' ')
         length--;
@@ -110,7 +174,11 @@ static void take_result(void *context) {
         end = line + strcspn(line, "\n");
         if (*end)
             *end++ = 0;
-        report_line(c, line);
+        /* What follows a failed include is only about all that it would have declared. */
+        bool is_last = ug_starts_with(line, "ERROR: ") && strstr(line, "'#include' : ");
+        report_line(c, line, end);
+        if (is_last)
+            break;
     }
     if (c->result.ok)
         spirv->words = ug_copy(c->arena, spirv->words, spirv->count * sizeof *spirv->words);
@@ -122,7 +190,8 @@ bool ug_compile_foreign(ug_arena *arena, const ug_foreign_desc *desc, ug_foreign
                         ug_diagnostics *diagnostics) {
     *foreign = (ug_foreign){0};
     UG_PUSH(arena, &foreign->files, desc->start);
-    compilation c = {arena, desc, foreign, diagnostics, .open = {desc->start.source}};
+    compilation c = {
+        arena, desc, foreign, diagnostics, .open = {desc->start.source}, .once.arena = arena};
     ug_shader_text shader = desc->shader;
     shader.file.name = "0";
     shader.include = include;

@@ -4,6 +4,7 @@
 
 #include "compiler/foreign/module.h"
 #include "compiler/support/files.h"
+#include "compiler/support/text.h"
 
 enum { LARGEST_FILE = 16 << 20, MOST_INLINED = 200000, DEEPEST_CALL = 256 };
 
@@ -115,12 +116,23 @@ static void write_entry(ug_buffer *out, const uint32_t *entry) {
     ug_buffer_append(out, entry + first, rest * sizeof *entry);
 }
 
+/* Debuggers' instructions and printf, which compute nothing. `sets` is by id. */
+static bool is_non_semantic(const uint32_t *at, bool *sets) {
+    if (ug_opcode(at) != SpvOpExtInstImport)
+        return ug_opcode(at) == SpvOpExtInst && sets[at[3]];
+    sets[at[1]] = ug_starts_with((const char *)&at[2], "NonSemantic.");
+    return sets[at[1]];
+}
+
 /* glslang lets a line run on into the next block, where the specification ends it. */
 static ug_spirv isolate_entry(ug_arena *arena, ug_spirv spirv, const uint32_t *entry) {
     ug_buffer out = {.arena = arena};
     ug_buffer_append(&out, spirv.words, UG_SPIRV_HEADER * sizeof *spirv.words);
     const uint32_t *line = NULL;
+    bool *sets = UG_NEW(arena, bool, spirv.words[UG_SPIRV_BOUND]);
     UG_EACH_INSTRUCTION(at, spirv) {
+        if (is_non_semantic(at, sets))
+            continue;
         SpvOp opcode = ug_opcode(at);
         bool is_mode = opcode == SpvOpExecutionMode || opcode == SpvOpExecutionModeId;
         line = opcode == SpvOpLine ? at : line;
@@ -141,6 +153,16 @@ ug_spirv ug_prune_spirv(ug_arena *arena, ug_spirv spirv) {
     return pruned.reason ? spirv : pruned.copy;
 }
 
+static const char *optimize(ug_arena *arena, ug_spirv *spirv) {
+    outcome optimized = {.arena = arena};
+    optimized.result = ug_optimize_spirv(*spirv, &optimized.made);
+    adopt(&optimized);
+    *spirv = optimized.copy;
+    return optimized.reason
+               ? ug_format_string(arena, "spirv-opt refuses its SPIR-V: %s", optimized.reason)
+               : NULL;
+}
+
 const char *ug_prepare_spirv(ug_arena *arena, const char *entry, int *stage, ug_spirv *spirv) {
     const uint32_t *found = NULL;
     const char *problem = find_entry(arena, *spirv, entry, stage, &found);
@@ -148,10 +170,14 @@ const char *ug_prepare_spirv(ug_arena *arena, const char *entry, int *stage, ug_
         return problem;
     if (is_too_large(arena, *spirv))
         return "with its calls inlined, it has more than the limit of 200000 instructions";
-    outcome optimized = {.arena = arena};
-    optimized.result = ug_optimize_spirv(isolate_entry(arena, *spirv, found), &optimized.made);
-    adopt(&optimized);
-    *spirv = optimized.copy;
-    return optimized.reason ? ug_format_string(arena, "spirv-opt refuses it: %s", optimized.reason)
-                            : NULL;
+    *spirv = isolate_entry(arena, *spirv, found);
+    problem = optimize(arena, spirv);
+    static ug_spirv (*const steps[])(ug_arena *, ug_spirv) = {ug_flatten_uniforms,
+                                                              ug_combine_samplers};
+    for (size_t i = 0; !problem && i < UG_COUNT(steps); i++) {
+        const uint32_t *before = spirv->words;
+        *spirv = steps[i](arena, *spirv);
+        problem = spirv->words == before ? NULL : optimize(arena, spirv);
+    }
+    return problem;
 }

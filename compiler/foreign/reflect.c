@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/foreign/module.h"
+#include "compiler/support/text.h"
 
 enum { LARGEST_SIZE = 1 << 30 };
 
@@ -23,7 +24,10 @@ static void decorate(ug_spirv_id *id, ug_spirv_field *field, const uint32_t *wor
         id->located = true;
         id->location = words[1];
         break;
-    case SpvDecorationBuiltIn: id->is_built_in = true; break;
+    case SpvDecorationBuiltIn:
+        id->is_built_in = true;
+        id->is_position |= words[1] == SpvBuiltInPosition;
+        break;
     case SpvDecorationBufferBlock: id->is_buffer = true; break;
     case SpvDecorationFlat: id->is_flat = true; break;
     case SpvDecorationArrayStride: id->stride = words[1]; break;
@@ -35,9 +39,8 @@ static void decorate(ug_spirv_id *id, ug_spirv_field *field, const uint32_t *wor
     }
 }
 
-/* 0 unless it is a constant. */
-static uint32_t length_of(const ug_spirv_id *ids, const uint32_t *array) {
-    const uint32_t *length = ug_opcode(array) == SpvOpTypeArray ? ids[array[3]].words : NULL;
+uint32_t ug_array_length(const ug_spirv_id *ids, const uint32_t *type) {
+    const uint32_t *length = ug_opcode(type) == SpvOpTypeArray ? ids[type[3]].words : NULL;
     return length ? length[3] : 0;
 }
 
@@ -50,6 +53,9 @@ static void measure_struct(ug_arena *arena, const ug_spirv_id *ids, ug_spirv_id 
         type->size = end > type->size ? end : type->size;
         type->locations = bounded(type->locations + part->locations);
         type->scalars = bounded(type->scalars + part->scalars);
+        bool is_aggregate = ug_opcode(part->words) >= SpvOpTypeMatrix;
+        type->is_tight |=
+            part->is_tight || field->matrix_stride % 16 || (is_aggregate && field->offset % 16);
         const uint64_t traits[] = {part->shape, field->offset, field->row_major};
         type->shape =
             ug_hash(ug_hash(type->shape, traits, sizeof traits), field->name, strlen(field->name));
@@ -70,11 +76,12 @@ static void measure(ug_arena *arena, ug_spirv_id *ids, const uint32_t *words) {
         type->size = words[2] / 8;
     } else if (opcode == SpvOpTypeVector || opcode == SpvOpTypeMatrix || opcode == SpvOpTypeArray) {
         const ug_spirv_id *part = &ids[words[2]];
-        uint64_t count = opcode == SpvOpTypeArray ? length_of(ids, words) : words[3];
+        uint64_t count = opcode == SpvOpTypeArray ? ug_array_length(ids, words) : words[3];
         uint32_t stride = opcode == SpvOpTypeMatrix ? 16 : type->stride;
         type->size = bounded(count * (stride ? stride : part->size));
         type->locations = opcode == SpvOpTypeVector ? 1 : bounded(count * part->locations);
         type->scalars = bounded(count * part->scalars);
+        type->is_tight = part->is_tight || stride % 16;
         type->shape = ug_hash_word(ug_hash_word(part->shape, opcode), count);
     }
 }
@@ -119,7 +126,9 @@ static void add_variable(ug_arena *arena, ug_reflection *module, const uint32_t 
         variable.role = is_struct ? UG_ROLE_BLOCK : variable.role;
         variable.is_storage = type->is_buffer || words[3] == SpvStorageClassStorageBuffer;
         break;
-    case SpvStorageClassPushConstant: break;
+    case SpvStorageClassPushConstant:
+        variable.role = type->is_tight ? variable.role : UG_ROLE_BLOCK;
+        break;
     default: return;
     }
     /* HLSL's structured buffers share a type. */
@@ -127,8 +136,14 @@ static void add_variable(ug_arena *arena, ug_reflection *module, const uint32_t 
         variable.name = type->name;
     if (!variable.name)
         variable.name = ug_format_string(arena, "unnamed%u", module->variables.count);
+    module->has_position |= id->is_position || type->is_position;
     if (!id->is_built_in && !type->is_built_in)
         UG_PUSH(arena, &module->variables, variable);
+}
+
+static const char *read_name(const uint32_t *words) {
+    const char *plain = ug_after((const char *)words, UG_ESCAPED_WORD);
+    return plain ? plain : (const char *)words;
 }
 
 ug_reflection ug_reflect(ug_arena *arena, ug_spirv spirv) {
@@ -138,10 +153,8 @@ ug_reflection ug_reflect(ug_arena *arena, ug_spirv spirv) {
         SpvOp opcode = ug_opcode(at);
         switch (opcode) {
         case SpvOpString: ids[at[1]].words = at; break;
-        case SpvOpName: ids[at[1]].name = at[2] ? (const char *)&at[2] : NULL; break;
-        case SpvOpMemberName:
-            field_of(arena, &ids[at[1]], at[2])->name = (const char *)&at[3];
-            break;
+        case SpvOpName: ids[at[1]].name = at[2] ? read_name(&at[2]) : NULL; break;
+        case SpvOpMemberName: field_of(arena, &ids[at[1]], at[2])->name = read_name(&at[3]); break;
         case SpvOpDecorate:
         case SpvOpDecorateString: decorate(&ids[at[1]], &(ug_spirv_field){0}, at + 2); break;
         case SpvOpMemberDecorate:
@@ -169,6 +182,11 @@ ug_reflection ug_reflect(ug_arena *arena, ug_spirv spirv) {
     return module;
 }
 
+bool ug_holds_loose_uniforms(const ug_variable *variable) {
+    return strcmp(variable->name, "gl_DefaultUniformBlock") == 0 ||
+           strcmp(variable->name, "$Global") == 0;
+}
+
 bool ug_reflect_type(const ug_reflection *module, uint32_t id, ug_type *type, bool *is_unsigned) {
     const uint32_t *words = module->ids[id].words;
     uint32_t columns = ug_opcode(words) == SpvOpTypeMatrix ? words[3] : 0;
@@ -191,7 +209,7 @@ bool ug_reflect_member(const ug_reflection *module, uint32_t block, uint32_t ind
     *member = (ug_member){field->name,
                           field->name,
                           .offset = field->offset,
-                          .count = length_of(module->ids, type->words),
+                          .count = ug_array_length(module->ids, type->words),
                           .stride = type->stride,
                           .min = -INFINITY,
                           .max = INFINITY};

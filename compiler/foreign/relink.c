@@ -12,20 +12,8 @@ typedef struct linker {
     UG_ARRAY(uint32_t) type_ids;
     uint32_t variable, pointer, structure; /* Of the parameter block, which is declared anew. */
     uint32_t *indices;                     /* By old member: a constant, its new index. */
+    bool unpushes;
 } linker;
-
-/* `text` may be null. */
-static void put(ug_buffer *out, SpvOp opcode, const char *text, const uint32_t *words,
-                size_t count) {
-    size_t text_words = text ? strlen(text) / 4 + 1 : 0;
-    uint32_t first = (uint32_t)(1 + count + text_words) << SpvWordCountShift | opcode;
-    ug_buffer_append(out, &first, sizeof first);
-    ug_buffer_append(out, words, count * sizeof *words);
-    if (text)
-        memcpy(ug_buffer_extend(out, text_words * 4), text, strlen(text));
-}
-
-#define WORDS(...) (const uint32_t[]){__VA_ARGS__}, UG_COUNT(((const uint32_t[]){__VA_ARGS__}))
 
 /* The id of a scalar, vector or matrix type, which a module may declare only once. */
 static uint32_t intern(linker *l, SpvOp opcode, uint32_t first, uint32_t second, uint32_t id) {
@@ -33,15 +21,15 @@ static uint32_t intern(linker *l, SpvOp opcode, uint32_t first, uint32_t second,
     if (number == l->type_ids.count) {
         UG_PUSH(l->types.arena, &l->type_ids, id ? id : l->bound);
         if (!id)
-            put(&l->globals, opcode, NULL, (uint32_t[]){l->bound++, first, second},
-                opcode == SpvOpTypeFloat ? 2 : 3);
+            ug_put(&l->globals, opcode, NULL, (uint32_t[]){l->bound++, first, second},
+                   opcode == SpvOpTypeFloat ? 2 : 3);
     }
     return l->type_ids.items[number];
 }
 
 static uint32_t declare_int(linker *l, uint32_t value) {
     uint32_t type = intern(l, SpvOpTypeInt, 32, 1, 0);
-    put(&l->globals, SpvOpConstant, NULL, WORDS(type, l->bound, value));
+    ug_put(&l->globals, SpvOpConstant, NULL, UG_WORDS(type, l->bound, value));
     return l->bound++;
 }
 
@@ -56,9 +44,9 @@ static uint32_t declare_type(linker *l, const ug_member *member, ug_spelling spe
     if (!member->count)
         return type;
     uint32_t length = declare_int(l, member->count);
-    put(&l->globals, SpvOpTypeArray, NULL, WORDS(l->bound, type, length));
-    put(&l->decorations, SpvOpDecorate, NULL,
-        WORDS(l->bound, SpvDecorationArrayStride, member->stride));
+    ug_put(&l->globals, SpvOpTypeArray, NULL, UG_WORDS(l->bound, type, length));
+    ug_put(&l->decorations, SpvOpDecorate, NULL,
+           UG_WORDS(l->bound, SpvDecorationArrayStride, member->stride));
     return l->bound++;
 }
 
@@ -83,19 +71,16 @@ static void declare_parameters(linker *l, const ug_declared_block *block,
             }
         }
         words[i + 1] = words[i + 1] ? words[i + 1] : declare_type(l, member, spellings[i]);
-        put(&l->names, SpvOpMemberName, member->identifier, WORDS(id, i));
-        put(&l->decorations, SpvOpMemberDecorate, NULL,
-            WORDS(id, i, SpvDecorationOffset, member->offset));
-        if (!ug_is_matrix(member->type))
-            continue;
-        put(&l->decorations, SpvOpMemberDecorate, NULL,
-            WORDS(id, i, spellings[i].row_major ? SpvDecorationRowMajor : SpvDecorationColMajor));
-        put(&l->decorations, SpvOpMemberDecorate, NULL,
-            WORDS(id, i, SpvDecorationMatrixStride, 16));
+        ug_put(&l->names, SpvOpMemberName, member->identifier, UG_WORDS(id, i));
+        ug_put(&l->decorations, SpvOpMemberDecorate, NULL,
+               UG_WORDS(id, i, SpvDecorationOffset, member->offset));
+        if (ug_is_matrix(member->type))
+            ug_put_matrix_order(&l->decorations, id, i, spellings[i].row_major);
     }
-    put(&l->globals, SpvOpTypeStruct, NULL, words, block->block.member_count + 1);
-    put(&l->globals, SpvOpTypePointer, NULL, WORDS(l->pointer, SpvStorageClassUniform, id));
-    put(&l->globals, SpvOpVariable, NULL, WORDS(l->pointer, l->variable, SpvStorageClassUniform));
+    ug_put(&l->globals, SpvOpTypeStruct, NULL, words, block->block.member_count + 1);
+    ug_put(&l->globals, SpvOpTypePointer, NULL, UG_WORDS(l->pointer, SpvStorageClassUniform, id));
+    ug_put(&l->globals, SpvOpVariable, NULL,
+           UG_WORDS(l->pointer, l->variable, SpvStorageClassUniform));
 }
 
 static void describe_variable(linker *l, const ug_variable *variable) {
@@ -103,24 +88,28 @@ static void describe_variable(linker *l, const ug_variable *variable) {
     const ug_spirv_id *id = &l->module->ids[number];
     const ug_spirv_id *type = &l->module->ids[variable->type];
     if (id->name)
-        put(&l->names, SpvOpName, id->name, WORDS(number));
+        ug_put(&l->names, SpvOpName, id->name, UG_WORDS(number));
     if (variable->role == UG_ROLE_INPUT || variable->role == UG_ROLE_OUTPUT) {
-        if (!type->located)
-            put(&l->decorations, SpvOpDecorate, NULL,
-                WORDS(number, SpvDecorationLocation, id->location));
+        if (id->is_position)
+            ug_put(&l->decorations, SpvOpDecorate, NULL,
+                   UG_WORDS(number, SpvDecorationBuiltIn, SpvBuiltInPosition));
+        else if (!type->located)
+            ug_put(&l->decorations, SpvOpDecorate, NULL,
+                   UG_WORDS(number, SpvDecorationLocation, id->location));
         if (id->is_flat)
-            put(&l->decorations, SpvOpDecorate, NULL, WORDS(number, SpvDecorationFlat));
+            ug_put(&l->decorations, SpvOpDecorate, NULL, UG_WORDS(number, SpvDecorationFlat));
         return;
     }
-    put(&l->decorations, SpvOpDecorate, NULL,
-        WORDS(number, SpvDecorationDescriptorSet, variable->binding.set));
-    put(&l->decorations, SpvOpDecorate, NULL,
-        WORDS(number, SpvDecorationBinding, variable->binding.binding));
+    ug_put(&l->decorations, SpvOpDecorate, NULL,
+           UG_WORDS(number, SpvDecorationDescriptorSet, variable->binding.set));
+    ug_put(&l->decorations, SpvOpDecorate, NULL,
+           UG_WORDS(number, SpvDecorationBinding, variable->binding.binding));
     if (!type->is_laid_out)
         return;
-    put(&l->names, SpvOpName, type->name, WORDS(variable->type));
+    l->unpushes |= id->words[3] == SpvStorageClassPushConstant;
+    ug_put(&l->names, SpvOpName, type->name, UG_WORDS(variable->type));
     for (uint32_t i = 0; variable->type != l->structure && i < type->fields.count; i++)
-        put(&l->names, SpvOpMemberName, type->fields.items[i].name, WORDS(variable->type, i));
+        ug_put(&l->names, SpvOpMemberName, type->fields.items[i].name, UG_WORDS(variable->type, i));
 }
 
 static bool is_dropped(const linker *l, uint32_t pointer) {
@@ -146,7 +135,7 @@ static void write_entry(const linker *l, const uint32_t *at, ug_buffer *out) {
     for (uint32_t i = FIRST_VARIABLE; i < ug_word_count(at); i++)
         if (!is_dropped(l, at[i]))
             words[count++] = at[i];
-    put(out, SpvOpEntryPoint, NULL, words + 1, count - 1);
+    ug_put(out, SpvOpEntryPoint, NULL, words + 1, count - 1);
 }
 
 static bool is_replaced(const linker *l, const uint32_t *at) {
@@ -175,9 +164,10 @@ static bool is_replaced(const linker *l, const uint32_t *at) {
     }
 }
 
-static void flush(ug_buffer *out, ug_buffer *pending) {
-    ug_buffer_append(out, ug_buffer_text(pending), pending->size);
-    pending->size = 0;
+/* Push constants become a block, which every target has. */
+static void make_uniform(char *storage_class) {
+    if (memcmp(storage_class, &(uint32_t){SpvStorageClassPushConstant}, sizeof(uint32_t)) == 0)
+        memcpy(storage_class, &(uint32_t){SpvStorageClassUniform}, sizeof(uint32_t));
 }
 
 ug_spirv ug_relink(ug_arena *arena, const ug_reflection *module, const ug_variable *parameters,
@@ -194,23 +184,23 @@ ug_spirv ug_relink(ug_arena *arena, const ug_reflection *module, const ug_variab
         if (module->ids[module->variables.items[i].id].is_laid_out)
             describe_variable(&l, &module->variables.items[i]);
 
-    const uint32_t *header = module->spirv.words;
-    ug_buffer_append(&out, (uint32_t[]){header[0], header[1], header[2], l.bound, 0},
-                     UG_SPIRV_HEADER * sizeof *header);
+    ug_put_header(&out, module->spirv, l.bound);
     UG_EACH_INSTRUCTION(at, module->spirv) {
         SpvOp opcode = ug_opcode(at);
         if (opcode == SpvOpLine || (opcode >= SpvOpTypeVoid && opcode <= SpvOpGroupDecorate)) {
-            flush(&out, &l.names);
-            flush(&out, &l.decorations);
+            ug_flush(&out, &l.names);
+            ug_flush(&out, &l.decorations);
         }
         if (opcode == SpvOpFunction)
-            flush(&out, &l.globals);
+            ug_flush(&out, &l.globals);
         if (opcode == SpvOpEntryPoint)
             write_entry(&l, at, &out);
         if (is_replaced(&l, at) || concerns_dropped(&l, at))
             continue;
         size_t start = out.size;
         ug_copy_instruction(&out, at);
+        if (l.unpushes && (opcode == SpvOpTypePointer || opcode == SpvOpVariable))
+            make_uniform(out.data + start + (opcode == SpvOpVariable ? 3 : 2) * sizeof *at);
         if ((opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain) && parameters &&
             at[3] == l.variable && ug_word_count(at) > 4)
             memcpy(out.data + start + 4 * sizeof *at, &l.indices[module->ids[at[4]].words[3]],

@@ -126,6 +126,14 @@ typedef struct ug_shading {
     const ug_specimen *specimen; /* On request, and only where no usage is on. */
 } ug_shading;
 
+/* What a hand-written shader gives a uniform to start with. */
+typedef struct ug_initializer {
+    const char *name;
+    UG_ARRAY(double) values;
+} ug_initializer;
+
+typedef UG_ARRAY(ug_initializer) ug_initializers;
+
 /* One stage of a hand-written shader, as optimised SPIR-V. */
 typedef struct ug_written_module {
     const ug_source *file;
@@ -133,6 +141,7 @@ typedef struct ug_written_module {
     ug_bytes spirv;
     uint32_t stage; /* Vertex, fragment or compute, from 0. */
     bool is_hlsl, reads_tier;
+    ug_initializers initializers;
 } ug_written_module;
 
 typedef struct ug_written_variant {

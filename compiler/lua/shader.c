@@ -1,5 +1,4 @@
 /* `shader { }`: compiles each stage to SPIR-V. The driver lays the modules out and counts them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/foreign/module.h"
@@ -32,39 +31,15 @@ const char *ug_find_include(void *context, const char *name, const ug_source *in
     return problem;
 }
 
-/* The number after #version, and its line. 0 without one. */
-static long find_version(ug_location *where) {
-    const char *line = where->source->text;
-    for (uint32_t number = 1; line; number++) {
-        const char *at = line + strspn(line, " \t");
-        at = *at == '#' ? at + 1 + strspn(at + 1, " \t") : "";
-        if (strncmp(at, "version", strlen("version")) == 0) {
-            where->line = number;
-            return strtol(at + strlen("version"), NULL, 10);
-        }
-        line = ug_source_line(&(ug_source){.text = line}, 2);
+static ug_initializers keep_initializers(ug_arena *arena, ug_initializers found) {
+    ug_initializers kept = {0};
+    for (uint32_t i = 0; i < found.count; i++) {
+        ug_initializer copy = {.name = ug_copy_string(arena, found.items[i].name)};
+        for (uint32_t j = 0; j < found.items[i].values.count; j++)
+            UG_PUSH(arena, &copy.values, found.items[i].values.items[j]);
+        UG_PUSH(arena, &kept, copy);
     }
-    return 0;
-}
-
-static bool compile_text(ug_run *run, ug_foreign_desc *desc, ug_foreign *foreign) {
-    enum { OLDEST_GLSL = 140, ESSL_300 = 300, ESSL_310 = 310 };
-    ug_diagnostics *diagnostics = run->loader->diagnostics;
-    ug_location where = {desc->start.source, 0};
-    long version = desc->shader.is_hlsl ? OLDEST_GLSL : find_version(&where);
-    if (version && version < OLDEST_GLSL)
-        return ug_report(diagnostics, UG_ERROR, where,
-                         "glslang cannot compile GLSL %s%ld to SPIR-V; port it to '#version 330' "
-                         "or '#version 300 es'",
-                         version == 100 ? "ES " : "", version);
-    /* glslang's SPIR-V starts at ESSL 310, which takes every ESSL 300 shader. */
-    desc->shader.version = version == ESSL_300 ? ESSL_310 : 0;
-    bool compiled = ug_compile_foreign(&run->arena, desc, foreign, diagnostics);
-    if (!compiled && !version)
-        ug_report(diagnostics, UG_NOTE, where,
-                  "with no #version it is read as GLSL 450; glslang cannot compile GLSL 110 or ES "
-                  "100 to SPIR-V");
-    return compiled;
+    return kept;
 }
 
 /* Null after an error. A stage below zero is the one that a binary has. */
@@ -87,8 +62,10 @@ static ug_written_module *compile(ug_run *run, const ug_source *source, int stag
                                 .start = {source, 1},
                                 .include = ug_find_include,
                                 .context = run};
-        if (!compile_text(run, &desc, &foreign))
+        ug_initializers found = {0};
+        if (!ug_compile_stage(&run->arena, &desc, &foreign, &found, loader->diagnostics))
             return NULL;
+        module.initializers = keep_initializers(loader->arena, found);
         entry = module.is_hlsl ? NULL : entry;
     }
     problem = problem ? problem : ug_prepare_spirv(&run->arena, entry, &stage, &foreign.spirv);
@@ -106,11 +83,13 @@ static ug_written_module *compile(ug_run *run, const ug_source *source, int stag
     return ug_copy(loader->arena, &module, sizeof module);
 }
 
-/* ir.compile_shader(file, stage, entry, preamble): the module, its stage, whether it names a tier,
- * and whether it is HLSL. With no file, it is the one being loaded. */
+/* ir.compile_shader(file, stage, entry, preamble, variant): the module, its stage, whether it names
+ * a tier, and whether it is HLSL. With no file, it is the one being loaded. `variant`, if any, is
+ * named after an error. */
 static int compile_shader(lua_State *L) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;
+    lua_settop(L, 5);
     const ug_source *source = loader->sources.items[0];
     const char *file = lua_tostring(L, 1);
     const char *problem =
@@ -131,6 +110,9 @@ static int compile_shader(lua_State *L) {
         double start = ug_thread_seconds();
         const ug_written_module *made = compile(run, source, stage, entry, preamble);
         loader->sandbox.thread_time += ug_thread_seconds() - start;
+        if (!made && lua_isstring(L, 5))
+            ug_report(loader->diagnostics, UG_NOTE, (ug_location){source, 0}, "in the variant %s",
+                      lua_tostring(L, 5));
         if (!made)
             return ug_sandbox_stop(L, UG_ALREADY_REPORTED);
         UG_PUSH(loader->arena, &loader->shaders, made);

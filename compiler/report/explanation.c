@@ -77,9 +77,10 @@ typedef struct reader {
 static const char *read_line(ug_arena *arena, reader *at, ug_location where) {
     if (at->where.source != where.source || !at->where.line)
         *at = (reader){{where.source, 1}, where.source->text};
+    if (!where.line)
+        return "(on no one line)";
     const char *text =
-        where.line ? ug_source_line(&(ug_source){.text = at->text}, where.line - at->where.line + 1)
-                   : NULL;
+        ug_source_line(&(ug_source){.text = at->text}, where.line - at->where.line + 1);
     if (!text)
         return "";
     *at = (reader){where, text};
@@ -113,7 +114,9 @@ void ug_print_listing(const ug_compiled *material, const ug_compiled_variant *co
     reader at = {0};
     for (uint32_t row = 0; row < lines.count; row++) {
         ug_location where = lines.items[row].where;
-        ug_table_text(&table, ug_format_string(arena, "%s:%u", where.source->path, where.line));
+        ug_table_text(&table, where.line
+                                  ? ug_format_string(arena, "%s:%u", where.source->path, where.line)
+                                  : where.source->path);
         for (uint32_t i = 0; i < count; i++) {
             const ug_line_costs *own = &variants[i]->lines;
             ug_line_cost cost = {0};

@@ -115,8 +115,13 @@ static void check_material(void *context) {
 
 bool ug_check_references(const ug_references *references, const ug_unit *unit,
                          const ug_compiled *material, ug_findings *findings) {
-    if (unit && material->source->written.count) /* Only a GPU can draw it. */
+    if (unit && material->source->written.count) {
+        ug_add_finding(findings, (ug_finding){"image", UG_NOTE, .material = material->name},
+                       material->where,
+                       "'%s' has no picture to compare: only a GPU can draw a hand-written shader",
+                       material->name);
         return true;
+    }
     session s = {references, unit, material, .findings = findings};
     s.errors.arena = &s.scratch;
     ug_with_scratch(&s.scratch, check_material, &s);

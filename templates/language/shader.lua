@@ -42,7 +42,7 @@ local function spell_defines(defines, tier)
       and type(value) ~= "boolean" and (type(value) ~= "number" or value - value ~= 0) then
       check.mismatch(value, "a line of text, a finite number or a boolean", "a define", "defines")
     end
-    check_macro(name, "defines")
+    check_macro(type(name) == "string" and name:match("^(.+)%([%w_, ]*%)$") or name, "defines")
     lines[#lines + 1] = value and ("#define %s %s\n"):format(name, value == true and 1 or value)
       or nil
   end
@@ -53,12 +53,15 @@ end
 --- The stage's module on each tier. A source that names no tier is compiled once.
 ---@param source Stage
 ---@param defines table<string, any>
----@param options string Their #define lines.
+---@param options string[] Those that are on.
 ---@param first integer The first tier, from 1.
 ---@return integer[] modules, string stage, boolean is_hlsl
 local function compile_tiers(source, defines, options, first)
   local tiers = project.settings().tiers
-  local common = ("%s#define UG_%s 1\n"):format(options, (source.stage or "binary"):upper())
+  local common = ("#define UG_%s 1\n"):format((source.stage or "binary"):upper())
+  for _, name in ipairs(options) do
+    common = ("%s#define %s 1\n"):format(common, name)
+  end
   for i, tier in ipairs(tiers) do
     local name = tier:upper():gsub("[^%w]+", "_")
     common = ("%s#define UG_TIER_%s %d\n"):format(common, name, i - 1)
@@ -67,8 +70,11 @@ local function compile_tiers(source, defines, options, first)
   for tier = first, #tiers do
     local own = spell_defines(defines, tier)
     if own ~= last or reads_tier or own:find("UG_TIER") then
+      -- An error in the first variant is most likely in all.
+      local variant = (tier > first or #options > 0)
+        and table.concat({ tiers[tier], "color", table.unpack(options) }, ".")
       modules[tier], stage, reads_tier, is_hlsl = ir.compile_shader(source.file, source.stage,
-        source.entry, ("%s%s#define UG_TIER %d\n"):format(common, own, tier - 1))
+        source.entry, ("%s%s#define UG_TIER %d\n"):format(common, own, tier - 1), variant)
     end
     modules[tier], last = modules[tier] or modules[tier - 1], own
   end
@@ -82,10 +88,10 @@ end
 ---@param state table
 ---@param bits integer
 local function add_variants(built, sources, given, state, bits)
-  local usage, options, variants, languages = {}, "", {}, {}
+  local usage, options, variants, languages = {}, {}, {}, {}
   for i, name in ipairs(given.options or {}) do
     usage[i] = { name = name, on = bits >> i - 1 & 1 == 1 }
-    options = options .. (usage[i].on and ("#define %s 1\n"):format(name) or "")
+    options[#options + 1] = usage[i].on and name or nil
   end
   for tier = built.first_tier + 1, #project.settings().tiers do
     variants[tier] = check.copy(state)
@@ -141,6 +147,9 @@ shader = ir.entry(function(given)
     local source = type(given[stage]) == "string" and { file = given[stage] } or given[stage]
     if source ~= nil then
       check.keys(source, { "file", "entry" }, "a stage", stage)
+      if type(source.file) == "string" and source.file:find("[\n;]") then
+        ir.fail(("'%s' takes the name of a file, not code"):format(stage), stage)
+      end
       sources[#sources + 1] = {
         stage = stage,
         file = check.text(source.file, "a stage's file", stage),

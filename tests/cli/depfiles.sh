@@ -52,6 +52,19 @@ test_make_goes_on_once_a_module_is_deleted() {
     same "$(runs make) $(runs make)" 'yes no'
 }
 
+test_make_follows_the_includes_of_a_shader_file() {
+    mkdir 'my #1'
+    printf '%s\n' '#version 330' '#if UG_TIER == UG_TIER_HIGH' '#include "a.glsl"' '#endif' \
+        'void main() {}' >a.frag
+    echo '#include "b.glsl"' >'my #1/a.glsl'
+    touch 'my #1/b.glsl'
+    printf 'a.ugpack:\n\ttouch ran; "%s" build a.frag -I my* -o a.ugpack --depfile a.d\n-include a.d\n' \
+        "$program" >Makefile
+    same "$(runs make) $(runs make)" 'yes no'
+    renew 'my #1/b.glsl'
+    same "$(runs make) $(runs make)" 'yes no'
+}
+
 test_each_pack_has_its_own_rule() {
     dependent .
     material b.lua b

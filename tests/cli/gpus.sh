@@ -17,6 +17,17 @@ test_a_sample_costs_instructions_in_its_own_stage() {
     prints '^vangogh: .*VANGOGH.*Mesa'
 }
 
+test_hand_written_stages_are_counted_alone_or_in_pairs() {
+    printf '%s\n' '#version 330' 'in vec4 p; out vec4 v;' 'void main() { gl_Position = p; v = sin(p); }' >a.vert
+    printf '%s\n' '#version 330' 'in vec4 v; out vec4 o;' 'void main() { o = v * v.wzyx; }' >a.frag
+    printf '%s\n' '#version 450' 'layout(std430) buffer Data { float x[]; };' \
+        'void main() { x[gl_GlobalInvocationID.x] *= 3.0; }' >a.comp
+    echo 'return shader { vertex = "a.vert", fragment = "a.frag" }' >a.lua
+    expect 0 stats a.lua a.frag a.comp --gpu vangogh --tier low --format json
+    json '[.materials[].variants[0].gpus.vangogh] | .[0].instructions == .[1].instructions and
+        .[0].vertex_instructions > 0 and .[1].vertex_instructions == 0 and .[2].instructions > 0'
+}
+
 test_a_budget_names_a_chip() {
     material a.lua a
     expect 0 stats a.lua --gpu vangogh --format json

@@ -74,6 +74,19 @@ test_survives_errors_and_saving_by_renaming() {
     catches_up
 }
 
+test_follows_a_shaders_includes() {
+    mkdir -p src/_lib
+    echo 'return shader { fragment = "a.frag" }' >src/a.lua
+    printf '%s\n' '#version 330' '#include "_lib/a.glsl"' 'out float o; void main() { o = K; }' >src/a.frag
+    echo '#define K 1.0' >src/_lib/a.glsl
+    start src -o game.ugpack
+    cp game.ugpack previous.ugpack
+    echo '#include "later.glsl"' >src/_lib/a.glsl
+    await grep -q 'cannot include' "$scratch/watched"
+    echo '#define K 2.0' >src/_lib/later.glsl
+    catches_up
+}
+
 test_a_name_is_free_again_once_its_owner_goes() {
     material src/a.lua same
     material src/b.lua same 'cull = "none",'

@@ -20,8 +20,9 @@ test_loops_count_in_full_and_branches_by_their_costlier_side() {
     fragment 7.frag 'c = twice(twice(twice(c)));'
     sed -i "2a vec4 twice(vec4 c) { $read $read return c; }" 7.frag
     fragment 8.frag "for (int i = 0; i < n; i++) // max_iterations: 12" "$read"
+    fragment 9.frag "for (int i = 0; i < 8 && sin(c.x) > 0.0; i++) $read"
     expect 0 stats ./?.frag --tier low --format json
-    json '[.materials[].variants[].samples] == [7, 400000000, 5, 6, 3, 2, 6, 12]'
+    json '[.materials[].variants[].samples] == [7, 400000000, 5, 6, 3, 2, 6, 12, 8]'
     json '[.materials[].variants[].unbounded] | any | not'
 }
 
@@ -29,8 +30,9 @@ test_a_loop_with_no_known_bound_fails_a_budget() {
     fragment a.frag "for (int i = 0; i < n; i++)" "$read"
     fragment b.frag "for (int i = 0; i < 4; i++) { if (c.x > 0.5) i--; $read }"
     fragment c.frag "for (int i = 0; i != 5; i += 2) $read"
+    fragment d.frag "for (int i = 0; i < 8 || sin(c.x) > 0.0; i++) $read"
     expect 3 check ./?.frag --budget 1000
-    for name in a b c; do says "$name.frag:4: error: .*no known bound"; done
+    for name in a b c d; do says "$name.frag:4: error: .*no known bound"; done
     expect 0 stats a.frag
     prints 'low +>=[0-9]+'
     expect 0 check a.frag --budget 1000 --max-iterations 3
@@ -106,6 +108,83 @@ test_includes_and_dialects_that_cannot_work_are_named() {
     says 'loop.glsl:1: error: include cycle'
     says "b.frag:4: error: cannot include 'gone.glsl'"
     says 'c.frag:1: error: glslang cannot compile GLSL 120'
+    same "$(grep -c error: "$stderr")" 3
+}
+
+test_errors_are_at_the_line_whatever_the_line_endings() {
+    mkdir 'é #'
+    printf '%s\r\n' $'\xef\xbb\xbf#pragma once' 'float f() {' 'return one;' '}' >'é #/F.GLSL'
+    printf '%s\r\n' $'\xef\xbb\xbf#version 330' '#include "é #\F.GLSL"' '#include "é #/../é #/F.GLSL"' \
+        'out float o; void main() { o = f(); }' >A.FRAG
+    printf '%s\r\n' $'\xef\xbb\xbffloat4 main() : SV_Target {' 'return two; }' >B.FRAG.HLSL
+    printf '%s\r\n' $'\xef\xbb\xbfglsl [[' '' 'float f() { return three; }' ']]' >c.lua
+    expect 1 stats A.FRAG B.FRAG.HLSL c.lua
+    says "^é #/F.GLSL:3: error: 'one'"
+    says "^B.FRAG.HLSL:2: error: 'two'"
+    says "^c.lua:3: error: 'three'"
+    expect 0 stats A.FRAG -D 'one=half(2.0)' -D 'half(x)=x / 2.0'
+    [[ ! -s $stderr ]] || fail "it warned"
+}
+
+test_an_error_names_its_variant_or_its_function() {
+    fragment a.frag '#if UG_TIER == UG_TIER_HIGH && defined(wet)' 'c = gone;' '#endif'
+    echo 'return shader { fragment = "a.frag", options = { "wet" } }' >a.lua
+    echo 'return shader { fragment = "void main() { discard; }" }' >b.lua
+    echo 'float4 shade() : SV_Target { return 1; }' >c.frag.hlsl
+    printf '%s\n' '#version 330' 'void absent(); void main() { absent(); }' >d.frag
+    expect 1 stats ./?.lua c.frag.hlsl d.frag
+    says 'a.frag: note: in the variant high.color.wet'
+    says "b.lua:1: error: 'fragment' takes the name of a file, not code"
+    says "^c.frag.hlsl: error: there is no function 'main'"
+    says '^d.frag: error: .*: absent$'
+}
+
+test_direct3d_9_is_read_and_what_glslang_garbles_is_an_error() {
+    echo 'sampler2D t; float4 main(float2 uv : TEXCOORD) : COLOR { return tex2D(t, uv); }' >a.frag.hlsl
+    expect 0 build a.frag.hlsl -o out --loose --validate --tier low
+    grep -q 'texture(t_t, uv)' out/a.frag.hlsl/low.color.frag.glsl
+    echo 'sampler t; float4 main(float u : TEXCOORD) : COLOR { return tex1D(t, u); }' >b.frag.hlsl
+    expect 1 stats b.frag.hlsl
+    says '^b.frag.hlsl: error: '
+}
+
+test_vulkans_samplers_and_push_constants_are_rebound() {
+    printf '%s\n' '#version 450' 'layout(push_constant) uniform Push { vec4 tint; };' \
+        'layout(binding = 7) uniform texture2D maps[2]; layout(binding = 8) uniform sampler s;' \
+        'layout(location = 0) out vec4 o;' \
+        'void main() { o = tint * texture(sampler2D(maps[1], s), gl_FragCoord.xy); }' >a.frag
+    glslangValidator --quiet --target-env vulkan1.2 a.frag -o plain.spv
+    glslangValidator --quiet -V -gVS a.frag -o debug.spv
+    expect 0 build a.frag ./*.spv -o out --loose --validate --tier low
+    for name in a.frag plain.spv debug.spv; do
+        same "$(jq -c '[.blocks[].name, .textures[].name]' "out/$name/reflection.json")" '["Push","maps[1]"]'
+    done
+    sed -i 's/maps\[1\]/maps[int(tint.x)]/' a.frag
+    expect 0 stats a.frag
+    expect 1 build a.frag -o out
+    says "a pack cannot describe 'maps': .*indexed by constants"
+}
+
+test_the_other_commands_work_or_say_why_not() {
+    fragment a.frag "for (int i = 0; i < N; i++) $read"
+    echo 'return shader { fragment = "a.frag", defines = { N = 2 }, budget = { low = 1 } }' >a.lua
+    expect 0 check a.frag -D N=2 --baseline costs --update
+    expect 3 check a.frag -D N=3 --max-iterations 4 --baseline costs
+    says "underglow check a.frag --define 'N=3' --max-iterations 4 --baseline costs --update"
+    expect 0 build a.lua -o out --header a.h
+    grep -q TEXTURE_t_SLOT a.h
+    expect 0 report a.frag -D N=2 -o a.html
+    expect 3 fit a.lua
+    says 'hand-written shader, which has no forms'
+    expect 3 check a.lua --images pictures
+    says "note: 'a' has no picture"
+    expect 0 explain a.lua --ir
+    says 'has no IR'
+    for command in fit 'preview -o a.png'; do
+        # shellcheck disable=SC2086
+        expect 2 $command a.frag
+        says "cannot take 'a.frag': a hand-written shader"
+    done
 }
 
 test_a_shader_has_one_layout_and_tracks_its_includes() {

@@ -142,6 +142,15 @@ const tests = {
         assert.match(await textOf("figure .notice"), /^Not drawn/);
     },
 
+    async "a hand-written shader has its lines, and says that it is not drawn"() {
+        fs.writeFileSync("a.frag", "in float x; out float o;\nvoid main() { o = sin(x); }");
+        underglow(0, "report", "a.frag", "-o", "written.html");
+        await browser.open("written.html");
+        await browser.show("a.frag");
+        assert.match(await textOf("figure .notice"), /^Not drawn.*hand-written/);
+        assert.ok((await textOf(".listing")).includes("o = sin(x)"));
+    },
+
     async "a long table holds only the rows in view, and works by keyboard"() {
         fs.writeFileSync("many.lua", `local all = {}
             for i = 1, 200 do all[i] = material { name = "m" .. i, surface = { alpha = 1 } } end

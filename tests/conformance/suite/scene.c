@@ -211,12 +211,15 @@ static void fill_parameters(const scene *scene, const ug_block *block, uint8_t *
     }
     for (uint32_t i = 0; i < scene->settings.count; i++) {
         const setting *given = &scene->settings.items[i];
-        if (!given->numbers || strchr(given->name, '.'))
+        if (!given->numbers)
             continue;
         float *values = UG_NEW(&memory, float, given->count);
         for (uint32_t j = 0; j < given->count; j++)
             values[j] = (float)given->numbers[j];
-        assert_int_equal(ug_parameters_set(&parameters, given->name, values, given->count), UG_OK);
+        /* A name with a dot is the engine's, unless it is a field of a shader's struct. */
+        ug_result result = ug_parameters_set(&parameters, given->name, values, given->count);
+        assert_true(result == UG_OK ||
+                    (result == UG_ERROR_NO_PARAMETER && strchr(given->name, '.')));
     }
     assert_int_equal(ug_parameters_finish(&parameters), UG_OK);
 }

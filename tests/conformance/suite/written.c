@@ -50,10 +50,32 @@ BEHAVIOUR(an_imported_noise_function_gives_the_values_of_the_original) {
     assert_int_equal(count_apart(&pictures[0], &pictures[1]), 0);
 }
 
+BEHAVIOUR(the_fields_of_uniform_structs_are_set_by_name) {
+    const ug_pack *pack = build_pack(FIXTURES "/effects/lamps.lua", NULL);
+    for (uint32_t i = 0; i < 2; i++) {
+        ug_material material;
+        assert_int_equal(ug_pack_material(pack, i, &material), UG_OK);
+        scene view = flat_scene(&material, make_square());
+        SET(&view, "lamps.color", 1, 0.5, 0, 0, 0.25, 1);
+        SET(&view, "lamps.gain", 2, 0.5);
+        SET(&view, "paint.gloss", 0.125);
+        set_texel(&view, strcmp(material.name, "glsl") == 0 ? "paint.sampler" : "coat",
+                  VECTOR(1, 0.5, 0.25));
+        set_texel(&view, "masks[1]", VECTOR(0, 0, 0.5));
+        picture image = draw(&view);
+        assert_int_equal(count_drawn(&image), image.width * image.height);
+        /* (gloss + the lamps, weighted by 1/4 and 1/2) * paint + mask */
+        expect_pixel(
+            &image, 0,
+            VECTOR(0.125 + 0.5, (0.125 + 0.25 + 0.0625) * 0.5, (0.125 + 0.25) * 0.25 + 0.5), 1e-3);
+    }
+}
+
 int test_written(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_effect_in_glsl_and_in_hlsl_draws_the_same_pixels_on_three_tiers),
         TEST(an_imported_noise_function_gives_the_values_of_the_original),
+        TEST(the_fields_of_uniform_structs_are_set_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
