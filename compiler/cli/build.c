@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "compiler/analysis/budget.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
@@ -79,6 +81,17 @@ static void save_file(void *context, ug_batch_file *file) {
         file->product = hash_shaders(&file->result.arena, materials);
 }
 
+/* Once a material has a pack of its own, later rebuilds need only its description. */
+static void drop_contents(const ug_compiled_list *materials) {
+    for (uint32_t i = 0; i < materials->count; i++) {
+        const ug_compiled *material = &materials->items[i];
+        for (uint32_t j = 0; j < material->variants.count; j++)
+            memset(material->variants.items[j].code, 0, sizeof material->variants.items[j].code);
+        for (uint32_t j = 0; j < material->textures.count; j++)
+            material->textures.items[j].pixels = (ug_bytes){0};
+    }
+}
+
 static void collect_file(void *context, ug_batch_file *file) {
     build *state = context;
     const hashes *shaders = file->product;
@@ -96,6 +109,8 @@ static void collect_file(void *context, ug_batch_file *file) {
             ug_depfile_add(&state->depfile, pack_path(state, state->arena, material),
                            &file->result.dependencies);
     }
+    if (state->watch && !file->recalled && !state->one_pack && !state->verbose)
+        drop_contents(&file->result.materials);
     if (state->watch)
         ug_watch_remember(state->watch, file);
     if (state->one_pack)

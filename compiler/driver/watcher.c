@@ -47,6 +47,8 @@ struct ug_watcher {
     int64_t woke; /* Microseconds since 1970. */
     const char *problem, *problem_path;
     bool interrupted;
+    bool heard;   /* An event has named an entry since the last wait. */
+    bool skimmed; /* The last wait left out the stamps of the files that no event named. */
 };
 
 static uint64_t entry_key(const char *folder_path, const char *name) {
@@ -86,7 +88,7 @@ static void on_event(uv_fs_event_t *handle, const char *name, int events, int st
     uint64_t key = entry_key(place->path, name);
     int number = ug_set_find(&watcher->entry_keys, &key, sizeof key);
     if (number >= 0)
-        watcher->entries.items[number].named = true;
+        watcher->heard = watcher->entries.items[number].named = true;
     /* An event about the folder itself comes under its own name. */
     place->lost |= events & UV_RENAME && strcmp(name, ug_path_name(place->path)) == 0;
     if (number >= 0 || events & UV_RENAME)
@@ -220,12 +222,18 @@ static void find_changes(ug_watcher *watcher) {
         if (ug_file_kind_of(place->path) == UG_FOLDER)
             moved |= listen_to(watcher, place->path);
     }
+    /* A saved file does not wait for thousands of stamps: they are read straight after its build.
+     */
+    watcher->skimmed = watcher->heard && !watcher->skimmed && !moved;
+    watcher->heard = false;
+    if (watcher->skimmed)
+        wake(watcher);
     for (uint32_t i = 0; i < watcher->files.count; i++) {
         file *item = &watcher->files.items[i];
         const char *path = watcher->file_paths.keys.items[i].data;
         const entry *entries = watcher->entries.items;
         item->changed = entries[item->entries[0]].named || entries[item->entries[1]].named ||
-                        item->stamp != ug_file_stamp(path);
+                        (!watcher->skimmed && item->stamp != ug_file_stamp(path));
         /* A missing file's nearest folder may have gone, or a nearer one come. */
         if (item->changed || moved || !item->stamp) {
             uint64_t before = item->stamp;

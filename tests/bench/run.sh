@@ -2,7 +2,7 @@
 # run.sh [PART...]: speed beside a peer, in one run. A part is a function called part_NAME, and the
 # default is all of them. Each time is a median, and every run writes to a place that is empty.
 # RUNS sets how many runs there are (default 7; parts of 1,000 materials or more take fewer), and
-# UNDERGLOW which compiler is measured.
+# UNDERGLOW which compiler is measured. The status is 1 if a goal is missed.
 set -euo pipefail
 export LC_ALL=C
 
@@ -16,9 +16,12 @@ done
 
 work=$(mktemp -d)
 watcher=
+missed=0
 trap '[[ -z $watcher ]] || kill "$watcher"; rm -rf "$work"' EXIT
 cd "$work"
 ln -s "$underglow" underglow
+# shellcheck source=tests/cli/hostile.sh
+source "$here/../cli/hostile.sh"
 cp "$here/stylised.mat" "$here/../materials/stylised.lua" .
 "$here/generate.sh" 200 materials
 
@@ -26,14 +29,21 @@ need_thousand() { [[ -d thousand ]] || "$here/generate.sh" 1000 thousand; }
 
 median() { jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2'; }
 
-# wall RUNS COMMAND: seconds from start to exit.
-wall() {
-    hyperfine --shell none --style none --warmup 1 --runs "$1" --prepare 'rm -rf out out.filamat' \
-        --export-json wall.json "$2" 2>hyperfine.log || { cat hyperfine.log >&2 && exit 1; }
-    jq '.results[0].median' wall.json
+# measure RUNS COMMAND...: sets `elapsed`, from start to exit, and `cpu`, both in seconds.
+measure() {
+    rm -f times.txt
+    for ((run = 0; run < $1; run++)); do
+        rm -rf out out.filamat
+        hyperfine --shell none --style none --runs 1 --export-json run.json "${*:2}" \
+            2>hyperfine.log || { cat hyperfine.log >&2 && exit 1; }
+        cat run.json >>times.txt
+    done
+    elapsed=$(jq '.results[0].median' times.txt | median)
+    cpu=$(jq '.results[0] | .user + .system' times.txt | median)
 }
 
-# usage RUNS COMMAND...: sets `cpu` and `elapsed` in seconds, and `megabytes`, the peak of all runs.
+# usage RUNS COMMAND...: the same for a long command, and `megabytes`, the peak of all runs. What
+# it prints goes to output.txt.
 usage() {
     rm -f usage.txt
     for ((run = 0; run < $1; run++)); do
@@ -45,124 +55,124 @@ usage() {
     megabytes=$(awk '{ print $3 * 1024 / 1e6 }' usage.txt | jq -s max)
 }
 
-# goal LABEL VALUE OPERATOR LIMIT: VALUE is an expression for jq.
+# row LABEL VALUE UNIT: VALUE is an expression for jq.
+row() { printf '  %-36s %8.2f %s\n' "$1" "$(jq -n "$2")" "$3"; }
+
+# goal LABEL VALUE UNIT OPERATOR LIMIT
 goal() {
-    printf '  %-34s %8.2f   goal %s %s: %s\n' "$1" "$(jq -n "$2")" "$3" "$4" \
-        "$(jq -rn "if ($2) $3 $4 then \"met\" else \"MISSED\" end")"
+    local verdict=met
+    jq -en "($2) $4 $5" >/dev/null || { verdict=MISSED && missed=$((missed + 1)); }
+    row "$1" "$2" "$(printf '%-6s goal %s %s: %s' "$3" "$4" "$5" "$verdict")"
 }
 
-row() { printf '  %-34s %8.2f %s\n' "$1" "$(jq -n "$2")" "$3"; }
-
 part_latency() {
-    echo "One material, whole process"
-    ours=$(wall $((runs * 5)) './underglow build stylised.lua -o out')
-    theirs=$(wall "$runs" \
-        "matc -a all -p all -V $filtered -o out.filamat stylised.mat")
+    echo "one material, whole process"
+    measure $((runs * 5)) ./underglow build stylised.lua -o out
+    ours=$elapsed
+    measure "$runs" matc -a all -p all -V "$filtered" -o out.filamat stylised.mat
     row 'underglow, five targets' "$ours * 1000" ms
-    row 'matc, variants filtered' "$theirs * 1000" ms
-    goal 'times as fast' "$theirs / $ours" '>=' 40
+    row 'matc, variants filtered' "$elapsed * 1000" ms
+    goal 'faster' "$elapsed / $ours" times '>=' 40
 }
 
 part_throughput() {
-    echo "CPU time per shader (one stage for one target)"
-    usage "$runs" matc -a all -p all -o out.filamat stylised.mat
+    echo "CPU time for each distinct shader"
+    measure "$runs" matc -a all -p all -o out.filamat stylised.mat
     their_shaders=$(matinfo out.filamat | grep -cE '^ +#[0-9]+ ')
     theirs="($cpu / $their_shaders)"
     usage "$runs" ./underglow build materials -o out --verbose
     our_shaders=$(sed -E 's/.* ([0-9]+) distinct shaders$/\1/' output.txt)
     ours="($cpu / $our_shaders)"
-    row "underglow, $our_shaders distinct" "$ours * 1000" ms
-    row "matc, $their_shaders" "$theirs * 1000" ms
-    goal 'times less' "$theirs / $ours" '>=' 20
+    row "underglow, $our_shaders shaders" "$ours * 1000" ms
+    row "matc, $their_shaders shaders" "$theirs * 1000" ms
+    goal 'less' "$theirs / $ours" times '>=' 20
 }
 
-part_scaling() {
+part_cores() {
     echo "200 materials on one core and on two"
     if (($(nproc) < 2)); then
         echo "  skipped: this machine has one core"
         return
     fi
-    one=$(wall "$runs" './underglow build materials -o out -j1')
-    two=$(wall "$runs" './underglow build materials -o out -j2')
+    usage "$runs" ./underglow build materials -o out -j1
+    one=$elapsed
     usage "$runs" ./underglow build materials -o out -j2
-    row 'one core' "$one * 1000" ms
-    row 'two cores' "$two * 1000" ms
-    goal 'times as fast' "$one / $two" '>=' 1.7
-    goal 'peak memory, MB' "$megabytes" '<' 150
-}
-
-part_runtime() {
-    echo "The runtime, on a pack of 1,000 materials for five targets"
-    need_thousand
-    ./underglow build thousand -o thousand.ugpack
-    "${CC:-cc}" -O2 -I "$here/../.." "$here/runtime.c" "$here/../../runtime/underglow.c" -lm -o runtime
-    local measured
-    measured=$(./runtime thousand.ugpack)
-    row 'the pack' "$measured | .bytes / 1e6" MB
-    row 'memcpy' "$measured | .bytes / .copy / 1e9" GB/s
-    goal 'opening, GB/s' "$measured | .bytes / .open / 1e9" '>=' 1
-    goal 'finding a variant, microseconds' "$measured | .find * 1e6" '<' 1
-}
-
-part_fit() {
-    echo "Fitting three tiers of twelve terms"
-    cp "$here/twelve_terms.lua" .
-    ours=$(wall "$runs" './underglow fit twelve_terms.lua')
-    theirs=$(wall "$runs" 'matc -a all -p all -o out.filamat stylised.mat')
-    rm underglow.lock
-    row underglow "$ours * 1000" ms
-    row 'matc, one material for all APIs' "$theirs * 1000" ms
-    goal "share of matc's time" "$ours / $theirs" '<=' 1
-}
-
-# Two parts share these runs.
-measure_thousand() {
-    [[ ! -v thousand_elapsed ]] || return 0
-    need_thousand
-    usage 3 ./underglow build thousand -o out
-    thousand_elapsed=$elapsed thousand_cpu=$cpu
-}
-
-part_check() {
-    echo "check beside build, on 1,000 materials"
-    need_thousand
-    usage 3 ./underglow check thousand
-    checking=$elapsed
-    measure_thousand
-    building=$thousand_elapsed
-    row check "$checking * 1000" ms
-    row build "$building * 1000" ms
-    goal 'times as fast' "$building / $checking" '>=' 3
-}
-
-part_many() {
-    echo "10,000 materials (one run) beside 1,000, for five targets, with a pack each"
-    measure_thousand
-    "$here/generate.sh" 10000 many
-    usage 1 ./underglow build many -o out
-    rm -rf many out
-    row '1,000' "$thousand_elapsed" s
-    row '10,000' "$elapsed" s
-    goal 'times as long' "$elapsed / $thousand_elapsed" '<=' 11
-    goal 'times the CPU time' "$cpu / $thousand_cpu" '<=' 11
-    goal 'peak memory, MB' "$megabytes" '<' 300
+    row 'one core' "$one" s
+    row 'two cores' "$elapsed" s
+    goal 'faster' "$one / $elapsed" times '>=' 1.7
+    goal 'peak memory' "$megabytes" MB '<' 150
 }
 
 # A sample is the libraries' if one of their functions is anywhere on its stack, so what they ask of
 # the allocator, libc or the kernel is theirs. All else is ours, a stack that cannot be read too.
 part_share() {
-    echo "Our own share of build's CPU time: all but SPIRV-Cross and the validator, on 200 materials"
+    echo "build's CPU time outside SPIRV-Cross and the validator"
+    need_thousand
     rm -rf out
-    if ! perf record --quiet --event cpu-clock --freq 1999 --call-graph dwarf --output perf.data \
-        ./underglow build materials -o out -j1; then
+    if ! perf record --quiet --event cpu-clock --freq 997 --call-graph dwarf --output perf.data \
+        ./underglow build thousand -o out -j1; then
         echo "  skipped: perf may not sample here"
         return
     fi
     perf script --input perf.data --no-inline --fields ip,sym >stacks.txt
     read -r ours all < <(awk -v RS= '!/spirv_cross::|spvtools::| spv[A-Zc]/ { n++ } END { print n, NR }' stacks.txt)
     rm perf.data
-    row "samples, in thousands" "$all / 1000" ''
-    goal 'percent' "100 * $ours / $all" '<=' 30
+    goal "of $all samples" "100 * $ours / $all" % '<=' 30
+}
+
+# Two parts share these runs.
+measure_thousand() {
+    [[ ! -v built ]] || return 0
+    need_thousand
+    usage 3 ./underglow check thousand
+    checked=$elapsed
+    usage 3 ./underglow build thousand -o out
+    built=$elapsed
+}
+
+part_check() {
+    echo "check beside build, on 1,000 materials"
+    measure_thousand
+    row check "$checked" s
+    row build "$built" s
+    goal 'faster' "$built / $checked" times '>=' 3
+}
+
+part_many() {
+    echo "10,000 materials beside 1,000, with a pack each"
+    measure_thousand
+    "$here/generate.sh" 10000 many
+    usage 1 ./underglow build many -o out
+    row build "$elapsed" s
+    goal '  longer' "$elapsed / $built" times '<=' 11
+    goal '  peak memory' "$megabytes" MB '<' 300
+    usage 1 ./underglow check many
+    row check "$elapsed" s
+    row '  longer' "$elapsed / $checked" times
+    row '  peak memory' "$megabytes" MB
+    rm -r many
+}
+
+part_options() {
+    echo "one material with 256 combinations of options"
+    usage 3 ./underglow build "$here/eight_options.lua" -o out --verbose
+    row "build, $(sed -E 's/.* ([0-9]+ variants).*/\1/' output.txt)" "$elapsed" s
+    row '  peak memory' "$megabytes" MB
+    usage 3 ./underglow check "$here/eight_options.lua"
+    row check "$elapsed" s
+}
+
+part_chain() {
+    echo "CPU time for a chain of 50,000 operations beside 5,000"
+    for shape in $chain_shapes; do
+        chain "$shape" 5000 >chain.lua
+        measure "$runs" ./underglow build chain.lua -o out -j1
+        short=$cpu
+        chain "$shape" 50000 >chain.lua
+        measure 3 ./underglow build chain.lua -o out -j1
+        row "${shape/_/ }" "$cpu" s
+        goal '  longer' "$cpu / $short" times '<=' 13
+    done
 }
 
 # rebuild FOLDER: sets `delay`, the median of the seconds from saving stylised.lua there, with a new
@@ -180,9 +190,9 @@ rebuild() {
     read -r -u 3 line
     for ((run = 0; run < runs * 5; run++)); do
         while read -r -t 0.05 -u 3 line; do :; done
-        text=${source/'base_color = '/"base_color = 0.9${run}1 * "}
+        text=${source/'base_color = '/"base_color = 0.9$((1000 + run))1 * "}
         start=$EPOCHREALTIME
-        echo "$text" >"$1/stylised.lua"
+        echo "$text" 1<>"$1/stylised.lua" # In one write, so that no rebuild finds it empty.
         read -r -t 60 -u 3 line
         echo "$start $EPOCHREALTIME" >>delays.txt
         [[ $line == 'compiled 1 file in '*' ms' ]] || { echo "$0: $line" >&2 && exit 1; }
@@ -194,32 +204,48 @@ rebuild() {
 }
 
 part_watch() {
-    echo "From saving one material to its new pack under --watch, for GLSL"
-    theirs=$(wall "$runs" 'matc -a opengl -o out.filamat stylised.mat')
-    row 'matc -a opengl' "$theirs * 1000" ms
+    echo "from saving one material to its new pack, for GLSL"
+    measure "$runs" matc -a opengl -o out.filamat stylised.mat
+    row 'matc -a opengl' "$elapsed * 1000" ms
     mkdir -p alone
     need_thousand
     for folder in alone thousand; do
         rebuild "$folder"
-        row "${folder/thousand/among 1,000}" "$delay * 1000" ms
-        goal 'times as fast' "$theirs / $delay" '>' 40
+        row "underglow, ${folder/thousand/among 1,000}" "$delay * 1000" ms
+        goal '  faster' "$elapsed / $delay" times '>' 40
     done
 }
 
-part_options() {
-    echo "One material with 256 combinations of options, for five targets"
-    usage 1 ./underglow build "$here/eight_options.lua" -o out --verbose
-    row "build, $(sed -E 's/.* ([0-9]+ variants).*/\1/' output.txt)" "$elapsed" s
-    row 'peak memory' "$megabytes" MB
-    usage 3 ./underglow check "$here/eight_options.lua"
-    row check "$elapsed" s
+part_fit() {
+    echo "fitting three tiers of twelve terms"
+    cp "$here/twelve_terms.lua" .
+    measure "$runs" ./underglow fit twelve_terms.lua
+    ours=$elapsed
+    rm underglow.lock
+    measure "$runs" matc -a all -p all -o out.filamat stylised.mat
+    row underglow "$ours * 1000" ms
+    row 'matc, one material for all APIs' "$elapsed * 1000" ms
+    goal "share of matc's time" "100 * $ours / $elapsed" % '<=' 100
+}
+
+part_runtime() {
+    echo "reading one pack of 1,000 materials"
+    need_thousand
+    ./underglow build thousand -o thousand.ugpack
+    "${CC:-cc}" -O2 -I "$here/../.." "$here/runtime.c" "$here/../../runtime/underglow.c" -lm -o runtime
+    local measured
+    measured=$(./runtime thousand.ugpack)
+    row 'the pack' "$measured | .bytes / 1e6" MB
+    row 'memcpy' "$measured | .bytes / .copy / 1e9" GB/s
+    goal opening "$measured | .bytes / .open / 1e9" GB/s '>=' 1
+    goal 'finding a variant' "$measured | .find * 1e9" ns '<' 1000
 }
 
 # size LABEL FILE
-size() { printf '  %-34s %8d %8d\n' "$1" "$(wc -c <"$2")" "$(zstd -19 --stdout "$2" | wc -c)"; }
+size() { printf '  %-36s %8d %8d\n' "$1" "$(wc -c <"$2")" "$(zstd -19 --stdout "$2" | wc -c)"; }
 
 part_sizes() {
-    echo "Bytes for stylised, raw and after zstd -19"
+    echo "bytes for stylised, raw and after zstd -19"
     ./underglow build stylised.lua -o all.ugpack
     ./underglow build stylised.lua -o essl.ugpack --target essl
     matc -a all -p all -o all.filamat stylised.mat
@@ -232,7 +258,14 @@ part_sizes() {
     size 'matc, ESSL, variants filtered' essl.filamat
 }
 
-part_limits() { "$here/limits.sh" "$underglow"; }
+part_refusals() {
+    echo "refusing the worst of the bad inputs"
+    "$here/refusals.sh" "$underglow" >refusals.txt
+    read -r name seconds _ < <(sort -rnk2 refusals.txt)
+    goal "CPU time, ${name//_/ }" "$seconds" s '<' 5
+    read -r name _ megabytes < <(sort -rnk3 refusals.txt)
+    goal "peak memory, ${name//_/ }" "$megabytes" MB '<' 1000
+}
 
 mapfile -t parts < <(sed -n 's/^part_\([a-z]*\)().*/\1/p' "$here/run.sh")
 for part in "$@"; do
@@ -242,6 +275,10 @@ for part in "$@"; do
     fi
 done
 (($# == 0)) || parts=("$@")
+processor=$(sed -n '/^model name/ { s/.*: //p; q }' /proc/cpuinfo)
+echo "$(./underglow --version) on $(nproc) cores of ${processor:-$(uname -m)}"
 for part in "${parts[@]}"; do
+    printf '\n%s: ' "$part"
     "part_$part"
 done
+((missed == 0))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Extreme inputs, shared by limits.sh and the benchmark of the same name.
+# Extreme inputs, shared by limits.sh and the benchmark.
 
 # each_bad_input FUNCTION: makes each input in a folder of its own, below the current one, and
 # calls FUNCTION FOLDER PATTERN, where the pattern is what the message must say.

@@ -109,6 +109,18 @@ test_compiles_only_what_a_change_affects() {
     [[ $line =~ ^compiled\ [12]\ files?\ in\ [0-9.]+\ ms && ! -e out/b.ugpack ]] || fail "$line"
 }
 
+test_a_header_keeps_the_materials_that_were_not_compiled_again() {
+    dependent src
+    material src/b.lua b
+    start src -o out --header watched.h
+    material src/c.lua c
+    await test -e out/c.ugpack
+    material src/d.lua d
+    expect 0 build src -o fresh --target glsl --header fresh.h
+    await cmp -s watched.h fresh.h
+    diff -r out fresh
+}
+
 test_a_signal_ends_it_with_success() {
     material a.lua a
     for signal in INT TERM; do
