@@ -723,7 +723,8 @@ uint32_t ug_governor_update(ug_governor *governor, const ug_governor_desc *desc,
     float frames = fminf(frame->seconds / target, 3);
     governor->lateness_ = fminf(fmaxf(governor->lateness_ + frames - 1.05F, 0), 10);
     governor->held_seconds_ += frames * target;
-    bool steady = governor->lateness_<2, busy = frame->busy_seconds> 0.8F * target;
+    bool steady = governor->lateness_ < 2;
+    bool busy = frame->busy_seconds > 0.8F * target;
     bool down = governor->lateness_ >= 10 && tier > 0;
     if (down ||
         (steady && !busy && tier < cap && governor->held_seconds_ >= (float)(4 << failures))) {

@@ -20,7 +20,8 @@
  * Blocks, textures and attributes belong to the material, not to the variant: their offsets and
  * slots are the same for every tier, pass, option and target.
  *
- * Fields that end in an underscore are private. Later releases only append fields and enumerators.
+ * Fields that end in an underscore are private. Later releases only add fields and enumerators, so
+ * code keeps compiling, but sizes may change: build the two files and their callers together.
  */
 #ifndef UNDERGLOW_H
 #define UNDERGLOW_H

@@ -76,7 +76,7 @@ local function list_inputs()
   local _, contract = catalog.run("templates/engine/contract.lua")
   for _, block in ipairs(contract.blocks) do
     for _, member in ipairs(block.members) do
-      add_declared(block.space or block.name, member)
+      add_declared(block.scope or block.name, member)
     end
   end
   for _, attribute in ipairs(contract.attributes) do

@@ -9,7 +9,7 @@
 #include "compiler/support/set.h"
 
 _Static_assert((int)UG_MESSAGE_NOTE == (int)UG_NOTE && (int)UG_MESSAGE_ERROR == (int)UG_ERROR,
-               "a level for each severity");
+               "the same severities");
 
 typedef struct owned_compilation {
     ug_compilation compilation;
@@ -29,6 +29,9 @@ static const ug_compilation out_of_memory = {.status = UG_COMPILE_OUT_OF_MEMORY,
 static const char *check_desc(const ug_compile_desc *desc) {
     if (!desc->source && !desc->path)
         return "there is neither a source nor a path";
+    for (size_t i = 0; i < UG_COUNT(desc->reserved_); i++)
+        if (desc->reserved_[i])
+            return "the descriptor has a field that this release of the library does not know";
     if (desc->targets >> UG_TARGET_COUNT)
         return "'targets' has a bit that is no target";
     if (desc->targets >> UG_TARGET_NONE & 1 && desc->targets != 1U << UG_TARGET_NONE)
@@ -75,9 +78,11 @@ static void keep_messages(owned_compilation *out, const ug_diagnostics *diagnost
     ug_message *messages = UG_NEW(&out->arena, ug_message, kept.list.count);
     for (uint32_t i = 0; i < kept.list.count; i++) {
         const ug_diagnostic *item = &kept.list.items[i];
-        messages[i] =
-            (ug_message){(ug_message_level)item->severity, item->line, item->path ? item->path : "",
-                         item->message, item->excerpt ? item->excerpt : ""};
+        messages[i] = (ug_message){.severity = (ug_message_severity)item->severity,
+                                   .line = item->line,
+                                   .file = item->path ? item->path : "",
+                                   .text = item->message,
+                                   .excerpt = item->excerpt ? item->excerpt : ""};
     }
     ug_buffer log = {.arena = &out->arena};
     ug_diagnostics_print(&kept, &log);

@@ -54,18 +54,19 @@ typedef enum ug_compile_status {
 } ug_compile_status;
 
 /* A note belongs to the message before it, or comes from Lua's `print`. */
-typedef enum ug_message_level {
+typedef enum ug_message_severity {
     UG_MESSAGE_NOTE,
     UG_MESSAGE_WARNING,
     UG_MESSAGE_ERROR
-} ug_message_level;
+} ug_message_severity;
 
 typedef struct ug_message {
-    ug_message_level level;
+    ug_message_severity severity;
     uint32_t line;    /* From 1; 0 for a file as a whole. */
-    const char *path; /* "" if it is about no file. */
+    const char *file; /* "" if it is about no file. */
     const char *text;
     const char *excerpt; /* The source line, or "". */
+    void *reserved_[4];  /* Messages lie in an array, so new fields must come from here. */
 } ug_message;
 
 /* Owns all that it points to. Later releases only append fields. */

@@ -8,7 +8,7 @@ local KEYS = {
   "blocks", "attributes", "textures", "parameters", "first_texture", "inputs", "screen_origin",
   "depth_range", "reversed_z",
 }
-local BLOCK_KEYS = { "name", "space", "set", "binding", "slot", "members" }
+local BLOCK_KEYS = { "name", "scope", "set", "binding", "slot", "members" }
 local MEMBER_KEYS = { "name", "type", "count", "offset" }
 local ATTRIBUTE_KEYS = { "name", "type", "location", "semantic", "per_instance" }
 local TEXTURE_KEYS =
@@ -63,11 +63,11 @@ local function check_each(given, key, check_one, state)
 end
 
 ---@param member any
----@param block { user: string, space: string, size: integer, taken: table }
+---@param block { user: string, scope: string, size: integer, taken: table }
 local function check_member(member, block)
   check.keys(member, MEMBER_KEYS, "a member")
   local name, user = check.name(member.name, "a member's name"), "a member of " .. block.user
-  claim(block.taken, ("the name %s.%s"):format(block.space, name), user, "name")
+  claim(block.taken, ("the name %s.%s"):format(block.scope, name), user, "name")
   check.choice(member.type, ir.names("type"), "type", "type")
   check.integer(member.count or 1, 1, 1024, "count", "count")
   check.integer(member.offset or 0, 0, 16380, "offset", "offset")
@@ -81,10 +81,10 @@ local function check_block(block, taken)
   local user = ("block '%s'"):format(check.name(block.name, "a block's name", "blocks"))
   claim(taken, "the name '" .. block.name .. "'", user, "blocks")
   claim_binding(block, "block", user, "blocks", taken)
-  if block.space ~= nil then
-    check.choice(block.space, { "frame", "object" }, "space", "space")
+  if block.scope ~= nil then
+    check.choice(block.scope, { "frame", "object" }, "scope", "scope")
   end
-  local state = { user = user, space = block.space or block.name, size = 0, taken = taken }
+  local state = { user = user, scope = block.scope or block.name, size = 0, taken = taken }
   block.members = check_each(block.members, "members", check_member, state)
   check.integer(#block.members, 1, 1024, "the number of members of " .. user, "members")
 end

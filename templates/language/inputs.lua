@@ -59,7 +59,7 @@ local function declared(space, name)
     return ir.import("language/textures").declare(textures[name])
   end
   for i, block in ipairs(contract.blocks) do
-    local value = (block.space == space or block.name == space)
+    local value = (block.scope == space or block.name == space)
       and read_member(contract.blocks, i, name)
     if value then
       return value
@@ -86,7 +86,7 @@ local function names_in(space, raw)
   end)
   for _, block in ipairs(contract.blocks) do
     add(block.members, function()
-      return block.space == space or block.name == space
+      return block.scope == space or block.name == space
     end)
   end
   for _, expressions in ipairs(raw and {} or { ir.import("engine/inputs"), contract.inputs }) do
@@ -118,7 +118,7 @@ local function usual_type(space, name)
   local index = (space == "mesh" or space == "instance")
     and find_named(default.attributes, name, space == "instance")
   for _, block in ipairs(default.blocks) do
-    local member = (block.space or block.name) == space and find_named(block.members, name)
+    local member = (block.scope or block.name) == space and find_named(block.members, name)
     if member then
       return not block.members[member].count and block.members[member].type or nil
     end

@@ -12,7 +12,7 @@ return project { up = "y", contract = {
       { name = "clip", type = "mat4" },
       { name = "sun", type = "vec3", offset = 64 },
     } },
-    { name = "draw", space = "object", set = 2, binding = 0, slot = 2, members = {
+    { name = "draw", scope = "object", set = 2, binding = 0, slot = 2, members = {
       { name = "model", type = "mat4" },
       { name = "previous_model", type = "mat4" },
     } },

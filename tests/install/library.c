@@ -25,7 +25,7 @@ static void source_in_memory_becomes_a_pack_with_the_chosen_parts(void **state) 
     assert_int_equal(material.tier_count, 1);
     assert_int_equal(material.target_versions[UG_TARGET_ESSL], 300);
     assert_int_equal(material.target_versions[UG_TARGET_MSL], 0);
-    assert_int_equal(made->messages[0].level, UG_MESSAGE_WARNING);
+    assert_int_equal(made->messages[0].severity, UG_MESSAGE_WARNING);
     assert_non_null(strstr(made->messages[0].text, "over budget"));
     ug_compilation_free(made);
 }
@@ -37,8 +37,8 @@ static void an_error_is_data_with_its_place(void **state) {
         .source = text, .source_size = (size_t)(strrchr(text, '\n') - text), .path = "art/a.lua"});
     assert_int_equal(made->status, UG_COMPILE_FAILED);
     assert_null(made->pack);
-    assert_int_equal(made->messages[0].level, UG_MESSAGE_ERROR);
-    assert_string_equal(made->messages[0].path, "art/a.lua");
+    assert_int_equal(made->messages[0].severity, UG_MESSAGE_ERROR);
+    assert_string_equal(made->messages[0].file, "art/a.lua");
     assert_int_equal(made->messages[0].line, 2);
     assert_string_equal(made->messages[0].excerpt, "local m = require('absent')");
     assert_ptr_equal(strstr(made->log, "art/a.lua:2: error: "), made->log);
@@ -55,12 +55,13 @@ static void a_wrong_descriptor_fails_with_a_message(void **state) {
         &(ug_compile_desc){.source = ""},
         &(ug_compile_desc){.path = "no/such.lua"},
         &(ug_compile_desc){.source = rock, .targets = 1U << 31},
+        &(ug_compile_desc){.source = rock, .reserved_ = {[15] = state}},
         &(ug_compile_desc){.source = rock, .targets = 1 << UG_TARGET_NONE | 1 << UG_TARGET_MSL},
     };
     for (size_t i = 0; i < sizeof wrong / sizeof wrong[0]; i++) {
         const ug_compilation *made = ug_compile(wrong[i]);
         assert_int_equal(made->status, UG_COMPILE_FAILED);
-        assert_int_equal(made->messages[0].level, UG_MESSAGE_ERROR);
+        assert_int_equal(made->messages[0].severity, UG_MESSAGE_ERROR);
         ug_compilation_free(made);
     }
     ug_compilation_free(NULL);
