@@ -29,8 +29,29 @@ function(_underglow_find_sources result)
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
+# A depfile cannot name a project or lock file that is yet to come. So this writes `stamp` anew when
+# one appears in or above the folders of these files.
+function(_underglow_stamp_settings stamp)
+  set(folders ${ARGN})
+  set(settings)
+  while(folders)
+    list(TRANSFORM folders REPLACE "/[^/]*$" "")
+    list(FILTER folders INCLUDE REGEX "/")
+    list(REMOVE_DUPLICATES folders)
+    foreach(folder IN LISTS folders)
+      string(REGEX REPLACE "[[*?]" "[\\0]" pattern "${folder}")
+      file(GLOB found CONFIGURE_DEPENDS "${pattern}/underglow.lua" "${pattern}/underglow.lock")
+      list(APPEND settings ${found})
+    endforeach()
+  endwhile()
+  list(REMOVE_DUPLICATES settings)
+  list(SORT settings)
+  string(MD5 key "${settings}")
+  file(CONFIGURE OUTPUT "${stamp}" CONTENT "${key}\n")
+endfunction()
+
 # Adds the rule for one source's part. Further arguments are flags.
-function(_underglow_compile program source part)
+function(_underglow_compile program stamp source part)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${part}")
   set(base "${CMAKE_CURRENT_BINARY_DIR}")
   cmake_policy(PUSH)
@@ -45,7 +66,7 @@ function(_underglow_compile program source part)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${program}" build "${source}" -o "${part}" --depfile "${part}.d" ${ARGN}
-    DEPENDS "${program}"
+    DEPENDS "${program}" "${stamp}"
     DEPFILE "${output}.d"
     WORKING_DIRECTORY "${base}"
     COMMENT "Compiling material ${label}"
@@ -109,6 +130,7 @@ function(underglow_add_materials name)
   foreach(tier IN LISTS arg_TIERS)
     list(APPEND flags --tier "${tier}")
   endforeach()
+  set(project)
   if(DEFINED arg_PROJECT)
     get_filename_component(project "${arg_PROJECT}" ABSOLUTE)
     list(APPEND flags --project "${project}")
@@ -116,13 +138,14 @@ function(underglow_add_materials name)
 
   # A part has a plain, relative name, which every tool reads back from the depfile unchanged.
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.underglow")
+  _underglow_stamp_settings("${folder}/settings.txt" ${sources} ${project})
   set(parts)
   set(part_paths)
   foreach(source IN LISTS sources)
     string(MD5 key "${source}")
     string(SUBSTRING ${key} 0 12 key)
     set(part "${name}.underglow/${key}.ugpack")
-    _underglow_compile("${program}" "${source}" "${part}" ${flags})
+    _underglow_compile("${program}" "${folder}/settings.txt" "${source}" "${part}" ${flags})
     list(APPEND parts "${part}")
     list(APPEND part_paths "${CMAKE_CURRENT_BINARY_DIR}/${part}")
   endforeach()

@@ -164,7 +164,7 @@
 
 ---@class Block: Binding
 ---@field name string
----@field space? "frame"|"object" Its members are inputs of that space.
+---@field scope? "frame"|"object" Its members are read as `frame.name` or `object.name`.
 ---@field members Member[]
 
 ---@class Attribute

@@ -7,6 +7,7 @@
 #include "compiler/analysis/remedy.h"
 #include "compiler/driver/programs.h"
 #include "compiler/support/names.h"
+#include "compiler/support/text.h"
 
 enum { MOST_BLAMED = 3 };
 
@@ -49,26 +50,16 @@ static void name_costliest_terms(const blame *b, const ug_compiled_variant *vari
 
 /* ---- The remedy, in Lua --------------------------------------------------------------------- */
 
-static void print_string(ug_buffer *lua, const char *text) {
-    ug_buffer_print(lua, "\"");
-    for (; *text; text++)
-        ug_buffer_print(lua, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-    ug_buffer_print(lua, "\"");
-}
-
 static void print_key(ug_buffer *lua, const char *key) {
     static const char *const keywords[] = {
         "and",      "break",  "do",   "else", "elseif", "end",   "false", "for",
         "function", "goto",   "if",   "in",   "local",  "nil",   "not",   "or",
         "repeat",   "return", "then", "true", "until",  "while", NULL};
     static const char word[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    if (!key[strspn(key, word)] && *key > '9' && ug_name_index(keywords, key) < 0) {
+    if (!key[strspn(key, word)] && *key > '9' && ug_name_index(keywords, key) < 0)
         ug_buffer_print(lua, "%s", key);
-        return;
-    }
-    ug_buffer_print(lua, "[");
-    print_string(lua, key);
-    ug_buffer_print(lua, "]");
+    else
+        ug_buffer_print(lua, "[%s]", ug_lua_string(lua->arena, key));
 }
 
 static const char *pinned_form(const blame *b, const ug_term *term, uint32_t tier) {
@@ -89,8 +80,7 @@ static const char *spell_forms(const blame *b, const ug_term *term) {
             continue;
         ug_buffer_print(&lua, "%s", lua.size ? ", " : "form = { ");
         print_key(&lua, b->unit->tiers.items[tier]);
-        ug_buffer_print(&lua, " = ");
-        print_string(&lua, form);
+        ug_buffer_print(&lua, " = %s", ug_lua_string(lua.arena, form));
     }
     ug_buffer_print(&lua, " }");
     return lua.data;

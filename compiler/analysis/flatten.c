@@ -22,14 +22,7 @@ static bool choose_variant(ug_flattener *flat, const ug_flatten_desc *desc) {
     if (flat->tier < material->first_tier)
         return ug_report(flat->diagnostics, UG_ERROR, material->where,
                          "material '%s' is absent on tier '%s'", material->name, tier);
-    const ug_compiled described = {.name = material->name,
-                                   .passes = material->passes,
-                                   .options = material->options,
-                                   .where = material->where};
-    ug_selection selection;
-    bool known = ug_select(&described, "color", &desc->options, &selection, flat->diagnostics);
-    flat->options = selection.options;
-    return known;
+    return ug_select_options(material, &desc->options, &flat->options, flat->diagnostics);
 }
 
 static int find_position(const ug_layout *layout) {

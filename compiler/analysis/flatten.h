@@ -12,7 +12,7 @@ typedef struct ug_flatten_desc {
     uint32_t samples;   /* Along each side of a texel. */
     const char *tier;   /* Null: the highest. */
     ug_strings options; /* Those that are on. */
-    UG_ARRAY(ug_setting) settings;
+    ug_settings settings;
 } ug_flatten_desc;
 
 typedef struct ug_flattener {

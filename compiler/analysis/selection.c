@@ -23,6 +23,18 @@ bool ug_select(const ug_compiled *material, const char *pass, const ug_strings *
     return find_name(material, "pass", &material->passes, pass, &selection->pass, diagnostics);
 }
 
+bool ug_select_options(const ug_source_material *material, const ug_strings *names,
+                       uint32_t *options, ug_diagnostics *diagnostics) {
+    const ug_compiled described = {.name = material->name,
+                                   .passes = material->passes,
+                                   .options = material->options,
+                                   .where = material->where};
+    ug_selection selection;
+    bool known = ug_select(&described, "color", names, &selection, diagnostics);
+    *options = selection.options;
+    return known;
+}
+
 /* The fragment stage decides, and the vertex stage breaks a tie. */
 static uint64_t rank(const ug_compiled_variant *variant) {
     return (uint64_t)variant->cost.instructions << 32 | variant->cost.vertex_instructions;

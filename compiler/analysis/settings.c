@@ -21,16 +21,12 @@ uint32_t ug_parse_numbers(const char *text, float *numbers, uint32_t most) {
     return 0;
 }
 
-static uint32_t parse_color(const char *digits, float *channels) {
-    size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (digits[length] || (length != 6 && length != 8))
-        return 0;
-    for (size_t i = 0; i < length / 2; i++) {
-        double value =
-            (double)strtol((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16) / 255;
-        channels[i] = (float)(i < 3 ? ug_srgb_decode(value) : value);
-    }
-    return (uint32_t)length / 2;
+static uint32_t parse_color(const char *text, float *values) {
+    double channels[4];
+    uint32_t count = ug_parse_color(text, channels);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = (float)channels[i];
+    return count;
 }
 
 const char *ug_parse_setting(ug_arena *arena, const char *text, ug_setting *setting) {
@@ -42,13 +38,24 @@ const char *ug_parse_setting(ug_arena *arena, const char *text, ug_setting *sett
     uint32_t most = (uint32_t)strlen(value) + 1;
     float *values = UG_NEW(arena, float, most);
     *setting = (ug_setting){ug_copy(arena, text, (size_t)(equals - text)), values,
-                            *value == '#' ? parse_color(value + 1, values)
+                            *value == '#' ? parse_color(value, values)
                                           : ug_parse_numbers(value, values, most)};
     if (setting->count)
         return NULL;
     return ug_format_string(
         arena, "--set %s takes numbers, a colour such as '#ff8000', true or false, not '%s'",
         setting->name, value);
+}
+
+const char *ug_parse_settings(ug_arena *arena, const ug_strings *texts, ug_settings *settings) {
+    for (uint32_t i = 0; i < texts->count; i++) {
+        ug_setting setting;
+        const char *problem = ug_parse_setting(arena, texts->items[i], &setting);
+        if (problem)
+            return problem;
+        UG_PUSH(arena, settings, setting);
+    }
+    return NULL;
 }
 
 /* All that can be set, under the names that Lua knows it by. */

@@ -8,9 +8,12 @@
  * has more than `most`. */
 uint32_t ug_parse_numbers(const char *text, float *numbers, uint32_t most);
 
-/* NAME=VALUE, where the value is numbers, an sRGB #rrggbb or #rrggbbaa, true or false. Returns
- * null, or what is wrong. */
+/* NAME=VALUE, where the value is numbers, an sRGB #rgb, #rrggbb or #rrggbbaa, true or false.
+ * Returns null, or what is wrong. */
 const char *ug_parse_setting(ug_arena *arena, const char *text, ug_setting *setting);
+
+/* The same for each item of a list. */
+const char *ug_parse_settings(ug_arena *arena, const ug_strings *texts, ug_settings *settings);
 
 /* Whether the material has something of that name which can take the value. */
 bool ug_check_setting(const ug_subject *subject, const ug_setting *setting,

@@ -39,14 +39,8 @@ const ug_source_material *ug_load_baked_material(ug_bakery *bakery, ug_unit *uni
     }
     if (!ug_load(bakery->arena, &load, unit, &bakery->inputs, &bakery->diagnostics))
         return NULL;
-    const ug_source_material *material =
-        ug_find_material(unit, bakery->flags[UG_FLAG_MATERIAL].text, &bakery->diagnostics);
-    for (uint32_t i = 0; material && i < material->textures.count; i++) {
-        const char *path = unit->textures.items[material->textures.items[i]].path;
-        if (path)
-            UG_PUSH(bakery->arena, &bakery->inputs, path);
-    }
-    return material;
+    ug_list_images(bakery->arena, unit, &bakery->inputs);
+    return ug_find_material(unit, bakery->flags[UG_FLAG_MATERIAL].text, &bakery->diagnostics);
 }
 
 ug_image_decoding ug_baked_space(const ug_bakery *bakery) {
@@ -64,23 +58,10 @@ void ug_add_baked_image(ug_bakery *bakery, const ug_bitmap *image, ug_image_deco
     UG_PUSH(bakery->arena, &bakery->files, (ug_baked_file){bakery->output, contents});
 }
 
-static void check_destination(ug_bakery *bakery, const char *path) {
-    const char *real = ug_real_path(bakery->arena, path);
-    if (real && ug_file_kind_of(path) != UG_REGULAR_FILE)
-        ug_report(&bakery->diagnostics, UG_ERROR, UG_FILE(path),
-                  "cannot write: it is not a regular file");
-    for (uint32_t i = 0; real && i < bakery->inputs.count; i++) {
-        const char *input = ug_real_path(bakery->arena, bakery->inputs.items[i]);
-        if (input && strcmp(input, real) == 0)
-            ug_report(&bakery->diagnostics, UG_ERROR, UG_FILE(path),
-                      "cannot write: it is one of the inputs");
-    }
-}
-
 bool ug_save_bakery(ug_bakery *bakery) {
     const ug_baked_file *files = bakery->files.items;
     for (uint32_t i = 0; i < bakery->files.count; i++)
-        check_destination(bakery, files[i].path);
+        ug_check_destination(files[i].path, &bakery->inputs, &bakery->diagnostics);
     for (uint32_t i = 0; i < bakery->files.count && !bakery->diagnostics.error_count; i++)
         ug_save_file(files[i].path, files[i].contents, &bakery->diagnostics);
     return !bakery->diagnostics.error_count;

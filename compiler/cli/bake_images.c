@@ -7,6 +7,7 @@
 #include "compiler/cli/console.h"
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 static const char *const png_or_hdr[] = {".png", ".hdr", NULL};
 

@@ -37,15 +37,7 @@ static const char *read_call(const ug_bakery *bakery, ug_flatten_desc *desc) {
     if (desc->samples > UG_MOST_BAKE_SAMPLES)
         return ug_format_string(bakery->arena, "--samples takes a number from 1 to %d, not %u",
                                 UG_MOST_BAKE_SAMPLES, desc->samples);
-    for (uint32_t i = 0; i < flags[UG_FLAG_SET].list.count; i++) {
-        ug_setting setting;
-        const char *problem =
-            ug_parse_setting(bakery->arena, flags[UG_FLAG_SET].list.items[i], &setting);
-        if (problem)
-            return problem;
-        UG_PUSH(bakery->arena, &desc->settings, setting);
-    }
-    return NULL;
+    return ug_parse_settings(bakery->arena, &flags[UG_FLAG_SET].list, &desc->settings);
 }
 
 static ug_status run(ug_bakery *bakery, void (*bake)(ug_bakery *, const ug_flattener *)) {

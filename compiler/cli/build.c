@@ -57,7 +57,7 @@ static bool save_material(const build *state, ug_batch_file *file, const ug_comp
     /* A pack's excesses were warned of when it was compiled. */
     if (!ug_is_pack_path(file->path))
         ug_check_budget(material, UG_WARNING, diagnostics);
-    else if (!ug_check_file_names(material, diagnostics))
+    if ((!state->one_pack || state->loose) && !ug_check_file_names(material, diagnostics))
         return false;
     if (!state->one_pack &&
         !ug_save_pack(arena, pack_path(state, arena, material), material, 1, diagnostics))
@@ -171,6 +171,12 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     if (flags[UG_FLAG_WATCH].given && flags[UG_FLAG_DEPFILE].given)
         return ug_wrong_call(arena, &ug_build_command, "--watch cannot go with --depfile");
 
+    for (ug_flag flag = UG_FLAG_DEPFILE; flag <= UG_FLAG_HEADER; flag++)
+        if (flags[flag].given && ug_is_input_path(flags[flag].text))
+            return ug_wrong_call(
+                arena, &ug_build_command,
+                ug_format_string(arena, "%s takes a file of its own, not a source or a pack",
+                                 ug_flags[flag].name));
     const char *output = flags[UG_FLAG_OUTPUT].text;
     bool one_pack = ug_is_pack_path(output);
     const build settings = {

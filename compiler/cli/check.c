@@ -111,7 +111,7 @@ static const char *read_call(ug_arena *arena, const ug_arguments *arguments, gat
                                         flags[UG_FLAG_UPDATE].given, &state->options};
     if (flags[UG_FLAG_UPDATE].given && !baseline && !state->references.folder)
         return "--update needs --baseline or --images";
-    if (baseline && (ug_path_has_extension(baseline, ".lua") || ug_is_pack_path(baseline)))
+    if (baseline && ug_is_input_path(baseline))
         return "--baseline takes a text file of its own, not a source or a pack";
     if (tolerance && !baseline)
         return "--tolerance needs --baseline";

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compiler/cli/manual.h"
+#include "compiler/support/names.h"
 
 /* A row's key is "/" and the command so far, then a flag if its value is wanted. An offer is a
  * word, a tab and its meaning, or one of the two words below. */
@@ -133,8 +134,8 @@ static void offer_commands(script *state, ug_command_list commands) {
 }
 
 static bool takes_path(const ug_flag_spec *spec) {
-    return strstr(spec->placeholder, "FILE") || strstr(spec->placeholder, "DIR") ||
-           strstr(spec->placeholder, "OUT");
+    static const char *const paths[] = {"FILE", "FOLDER", "IMAGE", "OUT", NULL};
+    return ug_name_index(paths, spec->placeholder) >= 0;
 }
 
 static void add_value_row(script *state, const ug_command *command, const ug_flag_spec *spec,

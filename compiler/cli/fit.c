@@ -8,6 +8,7 @@
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
 #include "compiler/driver/lock.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/report/table.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
@@ -261,12 +262,11 @@ static bool update_lock(const fit_run *s, lock *target, ug_diagnostics *diagnost
     if (!form_count && !old.count)
         return true;
     const char *text = ug_print_lock(s->arena, target->entries);
-    const char *problem = ug_write_file(target->path, (ug_bytes){text, strlen(text)});
-    if (!problem)
-        ug_print(ug_format_string(s->arena, "the choices are in %s\n",
-                                  ug_printable(s->arena, target->path)));
-    return !problem ||
-           ug_report(diagnostics, UG_ERROR, UG_FILE(target->path), "cannot write: %s", problem);
+    if (!ug_save_file(target->path, (ug_bytes){text, strlen(text)}, diagnostics))
+        return false;
+    ug_print(ug_format_string(s->arena, "the choices are in %s\n",
+                              ug_printable(s->arena, target->path)));
+    return true;
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {

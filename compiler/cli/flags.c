@@ -44,7 +44,7 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
                           "fail if a cost is above the one recorded there", NULL},
     [UG_FLAG_TOLERANCE] = {"--tolerance", 0, UG_VALUE, "N[%]",
                            "how far a cost may move from the baseline (default: 0)", NULL},
-    [UG_FLAG_IMAGES] = {"--images", 0, UG_VALUE, "DIR",
+    [UG_FLAG_IMAGES] = {"--images", 0, UG_VALUE, "FOLDER",
                         "fail if a preview differs from the one stored there", NULL},
     [UG_FLAG_UPDATE] = {"--update", 0, UG_SWITCH, NULL, "record the baseline and the previews anew",
                         NULL},

@@ -21,8 +21,7 @@ ug_status ug_start_gpus(ug_arena *arena, const ug_command *command, const ug_str
         const char *name = names->items[i];
         if (ug_name_index(ug_gpu_names, name) < 0)
             return ug_wrong_call(arena, command, describe_unknown(arena, name));
-        if (ug_strings_find(&gpus->names, name) < 0)
-            UG_PUSH(arena, &gpus->names, name);
+        UG_PUSH(arena, &gpus->names, name);
     }
 #ifdef SIGPIPE
     /* Writing to a child that has crashed must fail, and not end this process. */

@@ -3,6 +3,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/cli/starter.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/support/files.h"
 
 static const char DEFINITIONS[] = ".underglow/definitions.lua";
@@ -31,9 +32,8 @@ static bool is_taken(const setup *s, const char *name) {
 
 static bool write_text(setup *s, const char *name, const unsigned char *text) {
     const char *path = path_of(s, name);
-    const char *problem = ug_write_file(path, (ug_bytes){text, strlen((const char *)text)});
-    if (problem)
-        return ug_report(&s->diagnostics, UG_ERROR, UG_FILE(path), "cannot write: %s", problem);
+    if (!ug_save_file(path, (ug_bytes){text, strlen((const char *)text)}, &s->diagnostics))
+        return false;
     ug_print(ug_format_string(s->arena, "wrote %s\n", path));
     return true;
 }
@@ -82,8 +82,6 @@ static void print_next_steps(const setup *s) {
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
     (void)options;
     setup s = {arena, arguments->paths.count ? arguments->paths.items[0] : ".", {.arena = arena}};
-    if (!s.folder[0])
-        return ug_wrong_call(arena, &ug_init_command, "the folder's name is empty");
     bool whole = !arguments->flags[UG_FLAG_DEFINITIONS].given;
     bool done = write_definitions(&s) && (!whole || (write_settings(&s) && write_project(&s)));
     if (done && whole)

@@ -217,8 +217,7 @@ int main(int count, char **words) {
     }
     ug_stop_gpus(&state.gpus);
     ug_jobs_stop(state.options.jobs);
-    if (state.options.cache)
-        ug_cache_destroy(state.options.cache);
+    ug_cache_destroy(state.options.cache);
     ug_arena_free(&state.arena);
     return (int)(ug_finish_output() ? state.status : UG_FAILED);
 }

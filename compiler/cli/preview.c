@@ -4,6 +4,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/inputs.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/support/files.h"
 #include "compiler/support/image.h"
 
@@ -37,34 +38,29 @@ static const char *read_call(ug_arena *arena, const ug_arguments *arguments,
     if (size && (size < UG_SMALLEST_PREVIEW || size > UG_LARGEST_PREVIEW))
         return ug_format_string(arena, "--size takes a number from %d to %d, not %u",
                                 UG_SMALLEST_PREVIEW, UG_LARGEST_PREVIEW, size);
-    for (uint32_t i = 0; i < flags[UG_FLAG_SET].list.count; i++) {
-        ug_setting setting;
-        const char *problem = ug_parse_setting(arena, flags[UG_FLAG_SET].list.items[i], &setting);
-        if (problem)
-            return problem;
-        UG_PUSH(arena, &desc->settings, setting);
-    }
-    return flags[UG_FLAG_SCALE].given
-               ? read_scale(arena, flags[UG_FLAG_SCALE].text, desc->studio.scale)
-               : NULL;
+    const char *problem = ug_parse_settings(arena, &flags[UG_FLAG_SET].list, &desc->settings);
+    if (problem || !flags[UG_FLAG_SCALE].given)
+        return problem;
+    return read_scale(arena, flags[UG_FLAG_SCALE].text, desc->studio.scale);
 }
 
 static bool write_preview(ug_arena *arena, const ug_arguments *arguments,
                           const ug_preview_desc *desc, const ug_compile_options *options,
                           ug_diagnostics *diagnostics) {
+    const char *path = arguments->flags[UG_FLAG_OUTPUT].text;
+    ug_strings inputs = {0};
     const ug_unit *unit = ug_load_unit(arena, arguments->paths.items[0], (ug_bytes){0}, options,
-                                       &(ug_strings){0}, diagnostics);
+                                       &inputs, diagnostics);
     if (!unit)
         return false;
+    ug_list_images(arena, unit, &inputs);
     const ug_source_material *material =
         ug_find_material(unit, arguments->flags[UG_FLAG_MATERIAL].text, diagnostics);
     ug_sheet sheet;
-    if (!material || !ug_preview(arena, unit, material, desc, options, &sheet, diagnostics))
-        return false;
-    const char *path = arguments->flags[UG_FLAG_OUTPUT].text;
-    const char *problem =
-        ug_write_file(path, ug_encode_png(arena, sheet.rgba, sheet.width, sheet.height));
-    return !problem || ug_report(diagnostics, UG_ERROR, UG_FILE(path), "cannot write: %s", problem);
+    return material && ug_check_destination(path, &inputs, diagnostics) &&
+           ug_preview(arena, unit, material, desc, options, &sheet, diagnostics) &&
+           ug_save_file(path, ug_encode_png(arena, sheet.rgba, sheet.width, sheet.height),
+                        diagnostics);
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {

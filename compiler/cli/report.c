@@ -2,6 +2,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
+#include "compiler/driver/outputs.h"
 #include "compiler/lint/lint.h"
 #include "compiler/report/page.h"
 #include "compiler/support/files.h"
@@ -73,12 +74,10 @@ static bool compare_with_baseline(ug_baseline *baseline, ug_cost_changes *change
 }
 
 static bool write_page(ug_arena *arena, const char *path, ug_bytes page) {
-    const char *problem = ug_write_file(path, page);
     ug_diagnostics diagnostics = {.arena = arena};
-    if (problem)
-        ug_report(&diagnostics, UG_ERROR, UG_FILE(path), "cannot write: %s", problem);
+    bool saved = ug_save_file(path, page, &diagnostics);
     ug_print_diagnostics(&diagnostics);
-    return !problem;
+    return saved;
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {

@@ -1,15 +1,16 @@
 #include "compiler/cli/sizes.h"
 
-#include <cjson/cJSON.h>
 #include <string.h>
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/driver/batch.h"
+#include "compiler/pack/json.h"
 #include "compiler/pack/pack.h"
 #include "compiler/report/table.h"
 #include "compiler/support/names.h"
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 /* The parts before these are the targets. */
 enum { FIRST_PART = UG_TARGET_SPIRV, IMAGES = UG_TARGET_COUNT, METADATA, TOTAL, PART_COUNT };
@@ -27,8 +28,7 @@ static const char *part_name(int part) {
 /* A pack stores equal bytes once. */
 static uint32_t new_size(ug_set *stored, ug_bytes bytes) {
     uint64_t key[] = {ug_hash(0, bytes.data, bytes.size), bytes.size};
-    uint32_t count = stored->keys.count;
-    return ug_set_add(stored, key, sizeof key) == count ? (uint32_t)bytes.size : 0;
+    return ug_set_insert(stored, key, sizeof key) ? (uint32_t)bytes.size : 0;
 }
 
 static void add_material(uint32_t *sizes, ug_set *stored, const ug_compiled *material) {
@@ -65,12 +65,13 @@ static void measure(void *context, ug_batch_file *file) {
     file->product = sizes;
 }
 
-static const char *quoted(ug_arena *arena, const char *text) {
-    size_t room = strlen(text) * sizeof "\\u0000" + 16;
-    char *out = ug_alloc(arena, room, 1);
-    cJSON string = {.type = cJSON_String, .valuestring = ug_copy_string(arena, text)};
-    cJSON_PrintPreallocated(&string, out, (int)room, false);
-    return out;
+static void describe_file(ug_arena *arena, cJSON *root, const void *context) {
+    const ug_batch_file *file = context;
+    const uint32_t *sizes = file->product;
+    ug_json_string(root, "file", ug_valid_text(arena, file->path));
+    cJSON *bytes = ug_json_add(root, "bytes", cJSON_CreateObject());
+    for (int part = FIRST_PART; part < PART_COUNT; part++)
+        ug_json_number(bytes, part_name(part), sizes[part]);
 }
 
 static void add_row(void *context, ug_batch_file *file) {
@@ -79,20 +80,17 @@ static void add_row(void *context, ug_batch_file *file) {
     if (!sizes)
         return;
     ug_table_text(&state->table, file->path);
-    ug_buffer_print(&state->json, "%s\n{\"file\":%s", state->json.size ? "," : "",
-                    quoted(&file->result.arena, file->path));
-    for (int part = FIRST_PART; part < PART_COUNT; part++) {
+    for (int part = FIRST_PART; part < PART_COUNT; part++)
         ug_table_number(&state->table, sizes[part]);
-        ug_buffer_print(&state->json, "%s\"%s\":%u", part == FIRST_PART ? ",\"bytes\":{" : ",",
-                        part_name(part), sizes[part]);
-    }
-    ug_buffer_print(&state->json, "}}");
+    ug_buffer_print(&state->json, "%s\n%s", state->json.size ? "," : "",
+                    ug_json_document(&file->result.arena, describe_file, file, false));
 }
 
 ug_status ug_print_sizes(ug_arena *arena, const ug_arguments *arguments,
                          ug_compile_options options) {
-    if (arguments->flags[UG_FLAG_VARIANTS].given)
-        return ug_wrong_call(arena, &ug_stats_command, "--sizes cannot go with --variants");
+    if (arguments->flags[UG_FLAG_VARIANTS].given || options.gpus)
+        return ug_wrong_call(arena, &ug_stats_command,
+                             "--sizes cannot go with --variants or --gpu");
     listing state = {
         {.arena = arena, .column_count = 1 + PART_COUNT - FIRST_PART, .text_columns = 1},
         {.arena = arena}};

@@ -8,6 +8,7 @@
 #include "compiler/driver/gpus.h"
 #include "compiler/driver/load.h"
 #include "compiler/support/set.h"
+#include "compiler/support/text.h"
 
 /* Threads that run out of files help inside those still open, so a small window idles little. */
 enum { WINDOW = 32 };
@@ -117,8 +118,7 @@ static bool was_said(run *state, ug_batch_file *file, const ug_diagnostic *diagn
         return false;
     const char *key = ug_format_string(&file->result.arena, "%s:%u:%s", path, diagnostic->line,
                                        diagnostic->message);
-    uint32_t count = state->said.keys.count;
-    return ug_set_add(&state->said, key, strlen(key)) < count;
+    return !ug_set_insert(&state->said, key, strlen(key));
 }
 
 /* A note goes with the error or warning before it. */

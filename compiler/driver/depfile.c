@@ -36,11 +36,6 @@ static void print_path(ug_buffer *out, const char *path, bool is_target,
     }
 }
 
-static bool is_new(ug_set *seen, const char *path) {
-    uint32_t count = seen->keys.count;
-    return ug_set_add(seen, path, strlen(path)) == count;
-}
-
 bool ug_save_depfile(const ug_depfile *depfile, const char *path, ug_diagnostics *diagnostics) {
     uint32_t errors = diagnostics->error_count;
     ug_buffer text = {.arena = depfile->arena};
@@ -52,7 +47,7 @@ bool ug_save_depfile(const ug_depfile *depfile, const char *path, ug_diagnostics
         ug_buffer_print(&text, ":");
         for (uint32_t j = 0; j < rule->prerequisites.count; j++) {
             const char *file = rule->prerequisites.items[j];
-            if (!is_new(&listed, file))
+            if (!ug_set_insert(&listed, file, strlen(file)))
                 continue;
             ug_set_add(&all, file, strlen(file));
             ug_buffer_print(&text, " \\\n  ");

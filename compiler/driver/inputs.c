@@ -32,11 +32,8 @@ bool ug_is_shader_path(const char *path) {
     return false;
 }
 
-const char *ug_fold_case(ug_arena *arena, const char *name) {
-    char *folded = ug_copy_string(arena, name);
-    for (char *at = folded; *at; at++)
-        *at = ug_lower_case(*at);
-    return folded;
+bool ug_is_input_path(const char *path) {
+    return ug_path_has_extension(path, ".lua") || ug_is_pack_path(path) || ug_is_shader_path(path);
 }
 
 static const char *identify(ug_arena *arena, candidate file) {
@@ -45,8 +42,7 @@ static const char *identify(ug_arena *arena, candidate file) {
 }
 
 static bool is_first_visit(ug_set *visited, const char *real) {
-    uint32_t count = visited->keys.count;
-    return ug_set_add(visited, real, strlen(real)) == count;
+    return ug_set_insert(visited, real, strlen(real));
 }
 
 static void add_file(search *found, candidate file) {

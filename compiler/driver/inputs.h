@@ -20,7 +20,7 @@ bool ug_is_pack_path(const char *path);
 /* GLSL, HLSL or SPIR-V, which is an input only when it is named directly. */
 bool ug_is_shader_path(const char *path);
 
-/* With ASCII letters in lower case: names that fold alike are one file on Windows and macOS. */
-const char *ug_fold_case(ug_arena *arena, const char *name);
+/* Any of those, or Lua. A flag whose value was forgotten would take one, and write over it. */
+bool ug_is_input_path(const char *path);
 
 #endif

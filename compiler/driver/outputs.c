@@ -35,6 +35,20 @@ bool ug_check_file_names(const ug_compiled *material, ug_diagnostics *diagnostic
     return safe;
 }
 
+bool ug_check_destination(const char *path, const ug_strings *inputs, ug_diagnostics *diagnostics) {
+    const char *real = ug_real_path(diagnostics->arena, path);
+    if (real && ug_file_kind_of(path) != UG_REGULAR_FILE)
+        return ug_report(diagnostics, UG_ERROR, UG_FILE(path),
+                         "cannot write it: it is not a regular file");
+    for (uint32_t i = 0; real && i < inputs->count; i++) {
+        const char *input = ug_real_path(diagnostics->arena, inputs->items[i]);
+        if (input && strcmp(input, real) == 0)
+            return ug_report(diagnostics, UG_ERROR, UG_FILE(path),
+                             "cannot write it: it is one of the inputs");
+    }
+    return true;
+}
+
 bool ug_save_file(const char *path, ug_bytes contents, ug_diagnostics *diagnostics) {
     const char *reason = ug_write_file(path, contents);
     return !reason ||

@@ -5,8 +5,11 @@
 
 #include "compiler/pack/compiled.h"
 
-/* Whether its names can be parts of file names. Those from a pack could be anything. */
+/* Whether its names can be parts of file names. The rule is that of the strictest system. */
 bool ug_check_file_names(const ug_compiled *material, ug_diagnostics *diagnostics);
+
+/* Whether `path` is free to be written: not one of the `inputs`, and no folder or device. */
+bool ug_check_destination(const char *path, const ug_strings *inputs, ug_diagnostics *diagnostics);
 
 bool ug_save_file(const char *path, ug_bytes contents, ug_diagnostics *diagnostics);
 

@@ -27,6 +27,12 @@ const ug_source_material *ug_find_material(const ug_unit *unit, const char *name
     return NULL;
 }
 
+void ug_list_images(ug_arena *arena, const ug_unit *unit, ug_strings *paths) {
+    for (uint32_t i = 0; i < unit->textures.count; i++)
+        if (unit->textures.items[i].path)
+            UG_PUSH(arena, paths, unit->textures.items[i].path);
+}
+
 bool ug_open_subject(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
                      ug_subject *subject, ug_diagnostics *diagnostics) {
     if (material->written.count)

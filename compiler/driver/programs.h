@@ -25,6 +25,9 @@ typedef struct ug_subject {
 const ug_source_material *ug_find_material(const ug_unit *unit, const char *name,
                                            ug_diagnostics *diagnostics);
 
+/* Adds the path of each texture's `file`. */
+void ug_list_images(ug_arena *arena, const ug_unit *unit, ug_strings *paths);
+
 bool ug_open_subject(ug_arena *arena, const ug_unit *unit, const ug_source_material *material,
                      ug_subject *subject, ug_diagnostics *diagnostics);
 

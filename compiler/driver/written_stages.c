@@ -3,6 +3,7 @@
 
 #include "compiler/driver/inputs.h"
 #include "compiler/driver/written.h"
+#include "compiler/support/text.h"
 
 enum { ATTRIBUTE_LOCATIONS = 16 };
 

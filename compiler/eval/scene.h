@@ -12,6 +12,8 @@ typedef struct ug_setting {
     uint32_t count;
 } ug_setting;
 
+typedef UG_ARRAY(ug_setting) ug_settings;
+
 /* Vectors are in the project's axes. */
 typedef struct ug_scene {
     ug_convention convention;
@@ -32,7 +34,7 @@ typedef struct ug_scene {
     float turn; /* About the up axis, in degrees. */
     float bend; /* Of joint 1, in degrees. */
 
-    UG_ARRAY(ug_setting) settings; /* These override all else, and later ones earlier ones. */
+    ug_settings settings; /* These override all else, and later ones earlier ones. */
 } ug_scene;
 
 /* Frames a mesh of ug_make_mesh, lit from the upper left, under Vulkan's convention. */

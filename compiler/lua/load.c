@@ -2,14 +2,27 @@
 
 #include "compiler/lua/run.h"
 #include "compiler/support/files.h"
+#include "compiler/support/text.h"
 
 enum { MOST_RUNS = 1024 };
+
+/* Options become parts of files' names. */
+static void refuse_lookalike(lua_State *L, const char *name) {
+    ug_run *run = ug_run_of(L);
+    const ug_strings *options = &run->loader->options;
+    for (uint32_t i = 0; i < options->count; i++)
+        if (strcmp(ug_fold_case(&run->arena, options->items[i]), ug_fold_case(&run->arena, name)) ==
+            0)
+            luaL_error(L, "the options '%s' and '%s' must differ by more than case",
+                       options->items[i], name);
+}
 
 uint32_t ug_option_bit(lua_State *L, const char *name) {
     ug_loader *loader = ug_run_of(L)->loader;
     if (ug_strings_find(&loader->options, name) < 0) {
         if (loader->options.count == UG_MOST_RESOURCES)
             ug_sandbox_stop(L, "the file has more than the limit of 32 options");
+        refuse_lookalike(L, name);
         UG_PUSH(loader->arena, &loader->options, ug_copy_string(loader->arena, name));
     }
     return 1U << ug_strings_find(&loader->options, name);

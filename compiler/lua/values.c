@@ -47,31 +47,17 @@ void ug_report_unused_comparisons(const ug_loader *loader) {
     }
 }
 
-static int hex_digit(char c) {
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
-}
-
 /* "#rgb", "#rrggbb" or "#rrggbbaa". Alpha is linear. */
 static ug_ref parse_color(lua_State *L, int index) {
     size_t length = 0;
     const char *text = lua_tolstring(L, index, &length);
     if (text[0] != '#')
         return 0;
-    bool valid = length == 4 || length == 7 || length == 9;
-    size_t digits = length == 4 ? 1 : 2;
     double channels[4];
-    for (size_t i = 0; valid && i < (length - 1) / digits; i++) {
-        int high = hex_digit(text[1 + i * digits]);
-        int low = hex_digit(text[(i + 1) * digits]);
-        valid = high >= 0 && low >= 0;
-        channels[i] = (high * 16 + low) / 255.0;
-        channels[i] = i < 3 ? ug_srgb_decode(channels[i]) : channels[i];
-    }
-    if (!valid)
+    uint32_t count = strlen(text) == length ? ug_parse_color(text, channels) : 0;
+    if (!count)
         luaL_error(L, "'%s' is not a colour; write \"#rrggbb\"", text);
-    return ug_constant(ug_run_of(L)->graph, length == 9 ? UG_TYPE_VEC4 : UG_TYPE_VEC3, channels);
+    return ug_constant(ug_run_of(L)->graph, count == 4 ? UG_TYPE_VEC4 : UG_TYPE_VEC3, channels);
 }
 
 static ug_ref held_ref(lua_State *L, int index) {

@@ -78,6 +78,7 @@ static void add_block(cJSON *array, const ug_declared_block *block, const uint8_
     cJSON *object = add_named(array, block->block.name, block->block.identifier);
     add_binding(object, block->block.binding);
     ug_json_number(object, "size", block->block.size);
+    ug_json_bool(object, "is_storage", block->block.is_storage);
     ug_json_bool(object, "parameters", defaults != NULL);
     cJSON *members = ug_json_add(object, "members", cJSON_CreateArray());
     for (uint32_t i = 0; i < block->block.member_count; i++) {
@@ -108,6 +109,7 @@ static void add_texture(cJSON *array, const ug_texture *texture) {
     ug_json_string(object, "wrap", ug_wrap_names[texture->wrap]);
     ug_json_string(object, "filter", ug_filter_names[texture->filter]);
     add_binding(object, texture->binding);
+    ug_json_bool(object, "is_storage", texture->is_storage);
     cJSON *color = ug_json_add(object, "default_color", cJSON_CreateArray());
     for (int i = 0; i < 4; i++)
         add_float(color, NULL, texture->default_color[i]);
@@ -175,6 +177,7 @@ static void add_variant(ug_arena *arena, cJSON *array, const ug_compiled *materi
     ug_json_bool(state, "color_write", variant->state.color_write);
     ug_json_bool(state, "discards", variant->state.discards);
     ug_json_cost(ug_json_add(object, "cost", cJSON_CreateObject()), &variant->cost);
+    ug_json_bool(object, "unbounded", variant->unbounded);
     ADD_NAMES(object, "blocks", material->blocks, variant->blocks);
     ADD_NAMES(object, "textures", material->textures, variant->textures);
     ADD_NAMES(object, "attributes", material->attributes, variant->attributes);

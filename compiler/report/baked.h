@@ -2,7 +2,7 @@
 #ifndef UG_BAKED_H
 #define UG_BAKED_H
 
-#include "compiler/support/buffer.h"
+#include "compiler/support/arena.h"
 
 typedef struct ug_baked_file {
     const char *path;
@@ -10,8 +10,5 @@ typedef struct ug_baked_file {
 } ug_baked_file;
 
 typedef UG_ARRAY(ug_baked_file) ug_baked_files;
-
-/* As a Lua string literal, whatever bytes it holds. */
-const char *ug_lua_string(ug_arena *arena, const char *text);
 
 #endif

@@ -121,12 +121,11 @@ typedef struct contents {
 } contents;
 
 static void describe_finding(const ug_page *page, cJSON *list, const ug_finding *finding) {
-    static const char *const severities[] = {"note", "warning", "error"};
     ug_arena *arena = page->arena;
     cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
     ug_json_string(item, "rule", finding->rule);
     ug_json_bool(item, "lint", ug_name_index(ug_lint_rule_names, finding->rule) >= 0);
-    ug_json_string(item, "severity", severities[finding->severity]);
+    ug_json_string(item, "severity", ug_severity_names[finding->severity]);
     ug_json_string(item, "material",
                    finding->material ? ug_plain_text(arena, finding->material) : NULL);
     ug_json_string(item, "path", finding->path ? ug_page_text(page, arena, finding->path) : NULL);

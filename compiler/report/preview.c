@@ -265,18 +265,6 @@ static bool shoot_tier(const session *s, uint32_t tier, uint32_t place, const ug
     return true;
 }
 
-static bool choose_options(session *s, const ug_strings *names) {
-    const ug_source_material *material = s->subject.material;
-    const ug_compiled described = {.name = material->name,
-                                   .passes = material->passes,
-                                   .options = material->options,
-                                   .where = material->where};
-    ug_selection selection;
-    bool known = ug_select(&described, "color", names, &selection, s->diagnostics);
-    s->options = selection.options;
-    return known;
-}
-
 static void set_up_studio(session *s, const ug_preview_desc *desc, uint32_t tile_size) {
     ug_studio_desc studio = desc->studio;
     s->samples = tile_size > UG_LARGEST_PREVIEW / 2 ? 2 : 3;
@@ -317,7 +305,8 @@ bool ug_preview(ug_arena *arena, const ug_unit *unit, const ug_source_material *
     session s = {arena, diagnostics, .jobs = options->jobs};
     uint32_t tiers = ug_choose_tiers(unit, &options->tiers, diagnostics);
     if (!tiers || !ug_open_subject(arena, unit, material, &s.subject, diagnostics) ||
-        !choose_options(&s, &desc->options) || !choose_shots(&s, desc->view ? desc->view : "lit"))
+        !ug_select_options(material, &desc->options, &s.options, diagnostics) ||
+        !choose_shots(&s, desc->view ? desc->view : "lit"))
         return false;
     for (uint32_t i = 0; i < desc->settings.count; i++)
         if (!ug_check_setting(&s.subject, &desc->settings.items[i], diagnostics))

@@ -12,7 +12,7 @@ typedef struct ug_preview_desc {
     const char *view;      /* As `--view` takes it. */
     ug_studio_desc studio; /* Its size is a tile's. */
     ug_strings options;    /* Those that are on. */
-    UG_ARRAY(ug_setting) settings;
+    ug_settings settings;
 } ug_preview_desc;
 
 /* Any view but "lit", "difference" and "light" needs a unit that was loaded with views. Of the

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "compiler/support/files.h"
+#include "compiler/support/text.h"
 
 /* Less than this is under half a step of an 8-bit texture. */
 static const float UNSEEN = 1.0F / 512;

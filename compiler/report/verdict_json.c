@@ -30,9 +30,8 @@ static void add_said(ug_arena *arena, cJSON *object, ug_diagnostic said) {
 }
 
 static void add_finding(ug_arena *arena, cJSON *object, const ug_finding *finding) {
-    static const char *const severities[] = {"note", "warning", "error"};
     ug_json_string(object, "rule", finding->rule);
-    ug_json_string(object, "severity", severities[finding->severity]);
+    ug_json_string(object, "severity", ug_severity_names[finding->severity]);
     ug_json_bool(object, "fails", finding->fails);
     add_text(arena, object, "material", finding->material);
     add_text(arena, object, "tier", finding->tier);

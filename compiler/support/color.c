@@ -1,6 +1,7 @@
 #include "compiler/support/color.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 double ug_srgb_decode(double encoded) {
@@ -9,6 +10,19 @@ double ug_srgb_decode(double encoded) {
 
 double ug_srgb_encode(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+uint32_t ug_parse_color(const char *text, double channels[4]) {
+    size_t length = *text == '#' ? strspn(++text, "0123456789abcdefABCDEF") : 0;
+    if ((length != 3 && length != 6 && length != 8) || text[length])
+        return 0;
+    size_t digits = length == 3 ? 1 : 2;
+    for (size_t i = 0; i < length / digits; i++) {
+        const char pair[] = {text[i * digits], text[(i + 1) * digits - 1], 0};
+        double value = (double)strtol(pair, NULL, 16) / 255;
+        channels[i] = i < 3 ? ug_srgb_decode(value) : value;
+    }
+    return (uint32_t)(length / digits);
 }
 
 void ug_oklab_from_linear(const float rgb[3], float lab[3]) {

@@ -8,6 +8,9 @@
 double ug_srgb_decode(double encoded);
 double ug_srgb_encode(double linear);
 
+/* "#rgb", "#rrggbb" or "#rrggbbaa" in sRGB, as linear channels. Returns 3 or 4, or else 0. */
+uint32_t ug_parse_color(const char *text, double channels[4]);
+
 /* Björn Ottosson, "A perceptual color space for image processing", 2020. The arrays may be one. */
 void ug_oklab_from_linear(const float rgb[3], float lab[3]);
 

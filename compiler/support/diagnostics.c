@@ -11,6 +11,8 @@ enum {
     MOST_LISTED = 12,
 };
 
+const char *const ug_severity_names[] = {"note", "warning", "error"};
+
 const char *ug_source_line(const ug_source *source, uint32_t line) {
     const char *at = source && line ? source->text : NULL;
     for (; at && line > 1; line--) {
@@ -74,7 +76,6 @@ void ug_diagnostics_merge(ug_diagnostics *diagnostics, const ug_diagnostics *fro
 }
 
 void ug_diagnostics_print(const ug_diagnostics *diagnostics, ug_buffer *out) {
-    static const char *const severities[] = {"note", "warning", "error"};
     static const ug_style styles[] = {UG_CYAN, UG_YELLOW, UG_RED};
     ug_arena *arena = out->arena;
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
@@ -86,7 +87,7 @@ void ug_diagnostics_print(const ug_diagnostics *diagnostics, ug_buffer *out) {
             ug_buffer_print(out, ":%u", diagnostic->line);
         ug_buffer_print(out, ": ");
         ug_buffer_style(out, styles[diagnostic->severity]);
-        ug_buffer_print(out, "%s:", severities[diagnostic->severity]);
+        ug_buffer_print(out, "%s:", ug_severity_names[diagnostic->severity]);
         ug_buffer_style(out, UG_PLAIN);
         ug_buffer_print(out, " %s", ug_plain_lines(arena, diagnostic->message));
         if (diagnostic->excerpt)

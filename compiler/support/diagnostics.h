@@ -17,6 +17,8 @@ typedef struct ug_location {
 
 typedef enum ug_severity { UG_NOTE, UG_WARNING, UG_ERROR } ug_severity;
 
+extern const char *const ug_severity_names[];
+
 typedef struct ug_diagnostic {
     ug_severity severity;
     const char *path; /* Or null. */

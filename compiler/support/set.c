@@ -68,6 +68,11 @@ uint32_t ug_set_add(ug_set *set, const void *data, size_t size) {
     return *slot - 1;
 }
 
+bool ug_set_insert(ug_set *set, const void *data, size_t size) {
+    uint32_t count = set->keys.count;
+    return ug_set_add(set, data, size) == count;
+}
+
 int ug_set_find(const ug_set *set, const void *data, size_t size) {
     if (!set->slot_count)
         return -1;

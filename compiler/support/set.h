@@ -29,6 +29,9 @@ typedef struct ug_set {
 /* Returns the key's number. A new key is copied, and gets the next number: `keys.count - 1`. */
 uint32_t ug_set_add(ug_set *set, const void *data, size_t size);
 
+/* Adds the key, and returns whether it was new. */
+bool ug_set_insert(ug_set *set, const void *data, size_t size);
+
 /* The key's number, or -1. */
 int ug_set_find(const ug_set *set, const void *data, size_t size);
 

@@ -4,6 +4,13 @@
 
 #include "compiler/support/buffer.h"
 
+const char *ug_fold_case(ug_arena *arena, const char *name) {
+    char *folded = ug_copy_string(arena, name);
+    for (char *at = folded; *at; at++)
+        *at = ug_lower_case(*at);
+    return folded;
+}
+
 static int compare_strings(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
@@ -65,6 +72,18 @@ const char *ug_plain_text(ug_arena *arena, const char *text) {
 
 const char *ug_plain_lines(ug_arena *arena, const char *text) {
     return escape(arena, text, is_control_but_layout);
+}
+
+const char *ug_lua_string(ug_arena *arena, const char *text) {
+    ug_buffer out = {.arena = arena};
+    ug_buffer_print(&out, "\"");
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        if (*at < ' ' || *at == 127)
+            ug_buffer_print(&out, "\\%03u", *at);
+        else
+            ug_buffer_print(&out, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
+    ug_buffer_print(&out, "\"");
+    return out.data;
 }
 
 const char *ug_without_dot(const char *path) {

@@ -20,6 +20,9 @@ static inline char ug_lower_case(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
+/* With ASCII letters in lower case: names that fold alike are one file on Windows and macOS. */
+const char *ug_fold_case(ug_arena *arena, const char *name);
+
 /* By their bytes. */
 void ug_sort_strings(const ug_strings *strings);
 
@@ -32,6 +35,9 @@ const char *ug_plain_text(ug_arena *arena, const char *text);
 
 /* Likewise, but line feeds and tabs stay. */
 const char *ug_plain_lines(ug_arena *arena, const char *text);
+
+/* As a Lua string literal, whatever bytes it holds. */
+const char *ug_lua_string(ug_arena *arena, const char *text);
 
 /* The path without a leading "./", as a repository names it. */
 const char *ug_without_dot(const char *path);

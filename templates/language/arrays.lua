@@ -4,20 +4,20 @@ local check = ir.import("language/check")
 
 local M = {}
 
+local is_array = {}
+
 ---@param count integer
 ---@param read fun(offset: Value): Value Takes an int from 0.
 ---@return Value[]
 function M.new(count, read)
-  return setmetatable({}, {
+  local made = setmetatable({}, {
     __name = "shader array",
     __metatable = true,
     __len = function()
       return count
     end,
     __index = ir.entry(function(_, index)
-      if index == count + 1 then
-        return nil -- Ends ipairs.
-      elseif type(index) == "number" then
+      if type(index) == "number" then
         return read(int(check.integer(index, 1, count, "an array's index") - 1))
       end
       local given = type(index) == "userdata" and ir.type_of(index)
@@ -30,7 +30,27 @@ function M.new(count, read)
       ir.fail("a shader array cannot be changed")
     end,
   })
+  is_array[made] = true
+  return made
 end
+
+---@param items Value[]
+---@param index integer
+---@return integer?, Value?
+local function step(items, index)
+  if index < #items then
+    return index + 1, items[index + 1]
+  end
+end
+
+--- Lua's own looks for a nil past the end, where an array has an error.
+---@type fun(list: any): function, any, integer
+M.ipairs = ir.entry(function(list)
+  if is_array[list] then
+    return step, list, 0
+  end
+  return ipairs(list)
+end)
 
 --- An array of any values of one type. Choosing one costs two instructions for each.
 ---@type fun(items: Number[]): Value[]

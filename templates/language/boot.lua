@@ -103,7 +103,9 @@ local STANDARD = { math = true, string = true, table = true, utf8 = true }
 ---@param name any
 ---@return any
 local function find_user_global(_, name)
-  user_globals[name] = STANDARD[name] and check.copy(globals[name]) or globals[name]
+  user_globals[name] = STANDARD[name] and check.copy(globals[name])
+    or name == "ipairs" and ir.import("language/arrays").ipairs
+    or globals[name]
   return user_globals[name]
 end
 

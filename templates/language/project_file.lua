@@ -71,6 +71,12 @@ local function read_passes(given)
   end
   for name, build in pairs(check.lua_type(given, "table", "passes", "passes")) do
     check.word(name, "a pass's name", "passes")
+    for other in pairs(passes) do
+      if other ~= name and other:lower() == name:lower() then
+        local message = "the passes '%s' and '%s' must differ by more than case"
+        ir.fail(message:format(other, name), name)
+      end
+    end
     passes[name] = check.lua_type(build, "function", "a pass", name)
   end
   return passes

@@ -69,4 +69,18 @@ test_unsafe_names_are_not_written() {
     same "$(files_in .)" bad.ugpack
 }
 
+test_a_name_need_suit_files_only_when_it_becomes_one() {
+    material a.lua 'what?'
+    expect 0 build a.lua -o a.ugpack
+    expect 0 build a.ugpack -o merged.ugpack
+    expect 1 build a.lua -o out
+    says "^a.lua:1: error: .*'what\?' is not safe as a file name"
+}
+
+test_sizes_name_any_path_in_valid_json() {
+    material $'\xff.lua' a
+    expect 0 stats . --sizes --format json
+    json '.packs[0].file == "\\xff.lua"'
+}
+
 run_tests

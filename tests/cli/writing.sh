@@ -55,4 +55,20 @@ test_an_unwritable_folder_is_named() {
     diff -r old out
 }
 
+test_no_output_replaces_an_input() {
+    echo 'return material { surface = { base_color = mesh.uv.x } }' >a.lua
+    expect 0 bake color a.lua -o b.png --size 4
+    echo 'local paint = texture("paint", { space = "srgb", file = "b.png" })
+        return material { surface = { base_color = paint:sample().rgb } }' >b.lua
+    echo 'void main() {}' >c.frag
+    local before
+    before=$(cksum ./*)
+    expect 1 preview b.lua -o ./b.png
+    says 'it is one of the inputs'
+    expect 2 build --header a.lua b.lua -o out
+    expect 2 build b.lua -o out.ugpack --depfile out.ugpack
+    expect 2 check --baseline c.frag b.lua --update
+    same "$(cksum ./*)" "$before"
+}
+
 run_tests

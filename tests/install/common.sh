@@ -43,6 +43,8 @@ check_project() {
     done
     renew "game/$art/underglow.lua"
     same "$(compiled)" 'a.lua b.lua b.lua'
+    echo 'format = 1' >"game/$art/underglow.lock"
+    same "$(compiled)" 'a.lua b.lua b.lua'
     material "game/$art/c.lua" c
     same "$(compiled)" c.lua
     rm "game/$art/c.lua"

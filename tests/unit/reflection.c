@@ -54,18 +54,19 @@ static void describes_textures_and_escapes_their_files(void **state) {
     expect(*state, "textures/0",
            "{'name':'albedo','identifier':'t_albedo','file':'a \\'b\\'\\\\é.png',"
            "'origin':'material','kind':'2d','space':'srgb','wrap':'mirror','filter':'nearest',"
-           "'set':1,'binding':4,'slot':5,'default_color':[0.1,0.2,0.3,1]}");
+           "'set':1,'binding':4,'slot':5,'is_storage':false,'default_color':[0.1,0.2,0.3,1]}");
     expect(*state, "textures/1/format", "'rgba16f'");
 }
 
 static void a_variant_names_its_files_and_what_it_reads(void **state) {
-    expect(*state, "variants/2",
-           "{'tier':'high','pass':'color','options':['wet'],'options_read':['wet','snow'],"
-           "'stem':'high.color.wet','stages':{'spirv':['vert','frag'],'glsl':['vert','frag'],"
-           "'msl':['vert','frag']},'state':{'blend':'additive','cull':'front','depth_test':true,"
-           "'depth_write':false,'color_write':true,'discards':true},'cost':{'instructions':201,"
-           "'vertex_instructions':12,'scalar_ops':13,'samples':2,'textures':2,'varyings':15},"
-           "'blocks':['frame','material'],'textures':['sky'],'attributes':['uv1']}");
+    expect(
+        *state, "variants/2",
+        "{'tier':'high','pass':'color','options':['wet'],'options_read':['wet','snow'],"
+        "'stem':'high.color.wet','stages':{'spirv':['vert','frag'],'glsl':['vert','frag'],"
+        "'msl':['vert','frag']},'state':{'blend':'additive','cull':'front','depth_test':true,"
+        "'depth_write':false,'color_write':true,'discards':true},'cost':{'instructions':201,"
+        "'vertex_instructions':12,'scalar_ops':13,'samples':2,'textures':2,'varyings':15},"
+        "'unbounded':false,'blocks':['frame','material'],'textures':['sky'],'attributes':['uv1']}");
     expect(*state, "variants/3/stem", "'high.color.wet.snow'");
     expect(*state, "variants/4/stages/glsl", "['vert']");
 }
