@@ -3,9 +3,9 @@ local generate = require "generate"
 local measure = require "measure"
 local plot = require "plot"
 
--- Seeds from 1 are for fitting, and as many after them are held out. Once a held-out shader has
--- been studied, double this: the fitting half takes it in, and the other is new.
-local HALF = 240
+-- HALF seeds from the first are for fitting, and as many after them are held out. Once a held-out
+-- shader has been studied, add HALF to the first: the fitting half takes it in, and the other is new.
+local FIRST_SEED, HALF = 241, 240
 local LEAST_SLOTS = 20
 
 local METRICS = {
@@ -53,11 +53,12 @@ end
 --- With `fitting_only`, the held-out half is not even made, and the worst shaders are listed.
 return function(fitting_only)
   local sets = {
-    { name = "examples", rows = measure.variants("examples", "examples", "") },
-    { name = "fitting", rows = generated("fitting", 1) },
+    { name = "examples", rows = measure.variants("examples", "examples/materials", "") },
+    { name = "fitting", rows = generated("fitting", FIRST_SEED) },
   }
   if not fitting_only then
-    sets[3] = { name = "held out", rows = generated("held_out", HALF + 1), has_goals = true }
+    sets[3] = { name = "held out", rows = generated("held_out", FIRST_SEED + HALF),
+      has_goals = true }
   end
   local met, panels = true, {}
   print(("%-20s %-4s %-9s %7s %6s %6s %8s")
