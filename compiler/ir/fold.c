@@ -164,9 +164,24 @@ static ug_ref fold_commuting(ug_graph *graph, ug_op op, ug_ref a, ug_ref b) {
         if (zero || one)
             return zero ? b : a;
         return ug_is_filled(graph, b, -1) ? ug_apply(graph, UG_OP_MINUS, a, 0, 0) : 0;
-    case UG_OP_CROSS: return zero ? b : 0;
+    case UG_OP_CROSS:
+    case UG_OP_PRODUCT: return zero && !ug_is_matrix(ug_type_of(graph, b)) ? b : 0;
     default: return 0;
     }
+}
+
+static bool is_whole(const ug_graph *graph, ug_ref ref) {
+    ug_op op = ug_node_of(graph, ref)->op;
+    return op == UG_OP_FLOOR || op == UG_OP_CEIL || op == UG_OP_ROUND || op == UG_OP_TRUNC ||
+           op == UG_OP_STEP || op == UG_OP_SIGN || op == UG_OP_TO_FLOAT;
+}
+
+static ug_ref fold_rounding(ug_graph *graph, ug_op op, ug_ref a) {
+    if (is_whole(graph, a))
+        return op == UG_OP_FRACT ? ug_float(graph, 0) : a;
+    if (!operand_of(graph, a, UG_OP_FRACT) || op == UG_OP_CEIL || op == UG_OP_ROUND)
+        return 0;
+    return op == UG_OP_FRACT ? a : ug_float(graph, 0);
 }
 
 /* A node with the same value but perhaps a scalar for a vector, or 0. */
@@ -177,7 +192,10 @@ static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_re
         if (a == b || ug_is_filled(graph, b, 0))
             return a == b ? ug_filled(graph, scalar, 0) : a;
         return ug_is_filled(graph, a, 0) ? ug_apply(graph, UG_OP_MINUS, b, 0, 0) : 0;
-    case UG_OP_DIV: return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
+    case UG_OP_DIV:
+        if (a == b)
+            return ug_float(graph, 1);
+        return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
     case UG_OP_POW: return fold_power(graph, a, b);
     case UG_OP_MINUS: {
         const ug_node *difference = ug_node_of(graph, a);
@@ -188,8 +206,12 @@ static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_re
     case UG_OP_NOT:
     case UG_OP_TRANSPOSE: return operand_of(graph, a, op);
     case UG_OP_ABS:
-    case UG_OP_SATURATE:
-    case UG_OP_FLOOR: return operand_of(graph, a, op) ? a : 0;
+    case UG_OP_SATURATE: return operand_of(graph, a, op) ? a : 0;
+    case UG_OP_FLOOR:
+    case UG_OP_CEIL:
+    case UG_OP_ROUND:
+    case UG_OP_TRUNC:
+    case UG_OP_FRACT: return fold_rounding(graph, op, a);
     case UG_OP_TO_INT: return operand_of(graph, a, UG_OP_TO_FLOAT);
     case UG_OP_CLAMP:
         if (scalar == UG_TYPE_FLOAT && ug_is_filled(graph, b, 0) && ug_is_filled(graph, c, 1))

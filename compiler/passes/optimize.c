@@ -36,11 +36,20 @@ bool *ug_find_frozen(ug_arena *arena, const ug_variant_graph *variant) {
     return frozen;
 }
 
-/* Rounding across zero or a whole number would show, as under sqrt or floor. */
-static bool needs_exact(const ug_node *node, uint32_t operand, bool is_exact) {
+/* Which change in a value's rounding would show: none, one across zero, as under sqrt, or any, as
+ * under floor. */
+typedef enum care { CARE_NONE, CARE_SIGN, CARE_ALL } care;
+
+static care care_for_operand(const ug_graph *graph, const ug_node *node, uint32_t operand,
+                             care own) {
+    care at_least_sign = own ? own : CARE_SIGN;
     switch (node->op) {
-    case UG_OP_DIV: return operand == 1 || is_exact;
-    case UG_OP_POW: return operand == 0;
+    case UG_OP_DIV: return operand == 1 ? at_least_sign : own;
+    case UG_OP_POW: return operand == 0 ? at_least_sign : CARE_NONE;
+    case UG_OP_SQRT:
+    case UG_OP_INVERSESQRT:
+    case UG_OP_LOG:
+    case UG_OP_LOG2: return at_least_sign;
     case UG_OP_MOD:
     case UG_OP_SIGN:
     case UG_OP_FLOOR:
@@ -50,29 +59,37 @@ static bool needs_exact(const ug_node *node, uint32_t operand, bool is_exact) {
     case UG_OP_FRACT:
     case UG_OP_STEP:
     case UG_OP_TO_INT:
-    case UG_OP_SQRT:
-    case UG_OP_INVERSESQRT:
-    case UG_OP_LOG:
-    case UG_OP_LOG2:
     case UG_OP_ASIN:
     case UG_OP_ACOS:
-    case UG_OP_ATAN2: return true;
+    case UG_OP_ATAN2: return CARE_ALL;
     case UG_OP_SATURATE:
-    case UG_OP_DOT: return false;
+    case UG_OP_DOT: return CARE_NONE;
+    case UG_OP_ADD:
+    case UG_OP_MUL:
+    case UG_OP_SWIZZLE:
+    case UG_OP_CONSTRUCT: return own;
+    case UG_OP_MAX: /* A guard settles the sign. */
+        return own == CARE_SIGN && ug_is_constant(graph, node->operands[!operand]) ? CARE_NONE
+                                                                                   : own;
     default:
-        return ug_ops[node->op].rule == UG_RULE_COMPARE ||
-               (is_exact && ug_ops[node->op].rule != UG_RULE_SAMPLE);
+        if (ug_ops[node->op].rule == UG_RULE_COMPARE)
+            return CARE_ALL;
+        return own && ug_ops[node->op].rule != UG_RULE_SAMPLE ? CARE_ALL : CARE_NONE;
     }
 }
 
 bool *ug_find_rigid(ug_arena *arena, const ug_variant_graph *variant) {
+    const ug_graph *graph = variant->graph;
     bool *rigid = ug_find_frozen(arena, variant);
-    bool *exact = UG_NEW(arena, bool, ug_graph_size(variant->graph));
-    for (ug_ref ref = ug_graph_size(variant->graph) - 1; ref; ref--) {
-        const ug_node *node = ug_node_of(variant->graph, ref);
-        for (uint32_t i = 0; i < node->count; i++)
-            exact[node->operands[i]] |= needs_exact(node, i, exact[ref]);
-        rigid[ref] |= exact[ref] || ug_normalized_from(variant->graph, node);
+    care *cares = UG_NEW(arena, care, ug_graph_size(graph));
+    for (ug_ref ref = ug_graph_size(graph) - 1; ref; ref--) {
+        const ug_node *node = ug_node_of(graph, ref);
+        for (uint32_t i = 0; i < node->count; i++) {
+            care needed = care_for_operand(graph, node, i, cares[ref]);
+            if (needed > cares[node->operands[i]])
+                cares[node->operands[i]] = needed;
+        }
+        rigid[ref] |= cares[ref] || ug_normalized_from(graph, node);
     }
     return rigid;
 }

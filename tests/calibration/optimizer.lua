@@ -51,7 +51,7 @@ local function print_table(tiers)
 end
 
 return function()
-  local tiers, met = count_tiers("examples", ""), true
+  local tiers, met = count_tiers("examples/materials", ""), true
   local character = count_tiers(CHARACTER_FILE, "character_")
   local function judge(within, format, ...)
     print(format:format(...) .. (within and ": met" or ": MISSED"))

@@ -52,6 +52,22 @@ TEST(chains_of_multiply_adds_merge) {
     assert_tuned_to("((t.rgb * 2 - 1) * 0.25 + 3) / 4", "t.rgb * 0.125 + 0.6875");
 }
 
+TEST(a_guard_frees_what_it_guards_from_exact_rounding) {
+    assert_tuned_to("sqrt(max(t.rgb * t.a * paint.r * paint.g, 0))",
+                    "sqrt(max(t.rgb * (t.a * paint.r * paint.g), 0))");
+}
+
+TEST(rounding_that_would_show_is_kept) {
+    static const char *const uses[] = {"sqrt(x)", "floor(max(x, 0))", "sqrt(1 - max(x, 0))"};
+    for (size_t i = 0; i < UG_COUNT(uses); i++) {
+        const char *color = ug_format_string(
+            &scratch, "(function(x) return %s end)((t.rgb * 3 + 1) * 0.1)", uses[i]);
+        ug_compiled material = compile_color(color, (ug_compile_options){0});
+        assert_non_null(
+            strstr(material.variants.items[0].code[UG_TARGET_GLSL][UG_FRAGMENT].data, "* 3.0"));
+    }
+}
+
 TEST(a_shared_vector_multiplies_once) {
     assert_tuned_to("u * paint * t.x + t.yzw + t.y * u", "t.yzw + u * (paint * t.x + t.y)");
 }
@@ -217,6 +233,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(scalars_multiply_before_vectors),
         SCRATCH_TEST(chains_of_multiply_adds_merge),
+        SCRATCH_TEST(a_guard_frees_what_it_guards_from_exact_rounding),
+        SCRATCH_TEST(rounding_that_would_show_is_kept),
         SCRATCH_TEST(a_shared_vector_multiplies_once),
         SCRATCH_TEST(ranges_remove_guards),
         SCRATCH_TEST(ranges_settle_comparisons),
