@@ -153,12 +153,10 @@ static ug_ref fold_commuting(ug_graph *graph, ug_op op, ug_ref a, ug_ref b) {
     switch (op) {
     case UG_OP_ADD: return zero ? a : fold_int_sum(graph, a, b);
     case UG_OP_DOT: return fold_dot(graph, a, b);
-    case UG_OP_MIN:
-    case UG_OP_MAX: return a == b ? a : 0;
     case UG_OP_OR:
         if (one)
             return b;
-        return zero || a == b ? a : 0;
+        return zero ? a : 0;
     case UG_OP_AND:
     case UG_OP_MUL:
         if (zero || one)
@@ -184,18 +182,35 @@ static ug_ref fold_rounding(ug_graph *graph, ug_op op, ug_ref a) {
     return op == UG_OP_FRACT ? a : ug_float(graph, 0);
 }
 
+/* Of an operation whose first two operands are the same. */
+static ug_ref fold_twice(ug_graph *graph, ug_op op, ug_ref a) {
+    ug_type scalar = ug_scalar_of(ug_type_of(graph, a));
+    switch (op) {
+    case UG_OP_MIN:
+    case UG_OP_MAX:
+    case UG_OP_AND:
+    case UG_OP_OR:
+    case UG_OP_MIX: return a;
+    case UG_OP_SUB:
+    case UG_OP_MOD:
+    case UG_OP_CROSS: return ug_filled(graph, scalar, 0);
+    case UG_OP_DIV:
+    case UG_OP_STEP: return ug_float(graph, 1);
+    case UG_OP_LESS:
+    case UG_OP_LESS_EQUAL: return ug_filled(graph, UG_TYPE_BOOL, op == UG_OP_LESS_EQUAL);
+    default: return 0;
+    }
+}
+
 /* A node with the same value but perhaps a scalar for a vector, or 0. */
 static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_ref c) {
     ug_type scalar = ug_scalar_of(ug_type_of(graph, a));
     switch (op) {
     case UG_OP_SUB:
-        if (a == b || ug_is_filled(graph, b, 0))
-            return a == b ? ug_filled(graph, scalar, 0) : a;
+        if (ug_is_filled(graph, b, 0))
+            return a;
         return ug_is_filled(graph, a, 0) ? ug_apply(graph, UG_OP_MINUS, b, 0, 0) : 0;
-    case UG_OP_DIV:
-        if (a == b)
-            return ug_float(graph, 1);
-        return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
+    case UG_OP_DIV: return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
     case UG_OP_POW: return fold_power(graph, a, b);
     case UG_OP_MINUS: {
         const ug_node *difference = ug_node_of(graph, a);
@@ -218,7 +233,7 @@ static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_re
             return ug_apply(graph, UG_OP_SATURATE, a, 0, 0);
         return b == c ? b : 0;
     case UG_OP_MIX:
-        if (a == b || ug_is_filled(graph, c, 0) || ug_is_filled(graph, c, 1))
+        if (ug_is_filled(graph, c, 0) || ug_is_filled(graph, c, 1))
             return ug_is_filled(graph, c, 1) ? b : a;
         return ug_is_filled(graph, a, 0) ? ug_apply(graph, UG_OP_MUL, b, c, 0) : 0;
     case UG_OP_WHERE:
@@ -258,6 +273,7 @@ ug_ref ug_fold(ug_graph *graph, ug_node node) {
             operands[i] = repeated_scalar(graph, operands[i]);
         node.type = ug_result_type(graph, node.op, operands);
     }
-    found = find_identity(graph, node.op, operands[0], operands[1], operands[2]);
+    found = operands[0] == operands[1] ? fold_twice(graph, node.op, operands[0]) : 0;
+    found = found ? found : find_identity(graph, node.op, operands[0], operands[1], operands[2]);
     return ug_broadcast(graph, found ? found : ug_graph_add(graph, node), rows);
 }
