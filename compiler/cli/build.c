@@ -119,7 +119,7 @@ static void collect_file(void *context, ug_batch_file *file) {
 
 static bool recall_file(void *context, ug_batch_file *file) {
     const build *state = context;
-    return state->watch && ug_watch_recall(state->watch, file);
+    return ug_watch_recall(state->watch, file);
 }
 
 /* The files that speak for every input, and so need all of them to be sound. */
@@ -137,8 +137,8 @@ static bool build_all(build *state, ug_diagnostics *diagnostics) {
         return ug_report(diagnostics, UG_ERROR, UG_FILE(state->folder),
                          "cannot write into it: it is not a folder");
     const ug_batch batch = {state->options, save_file, collect_file, ug_print_diagnostics, state};
-    bool built =
-        ug_rerun_batch(&batch, state->inputs, recall_file) && save_shared_files(state, diagnostics);
+    bool built = ug_rerun_batch(&batch, state->inputs, state->watch ? recall_file : NULL) &&
+                 save_shared_files(state, diagnostics);
     if (!built && state->one_pack)
         return false;
     if (state->verbose)

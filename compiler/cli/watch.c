@@ -23,11 +23,12 @@ struct ug_watch {
     const ug_strings *paths;
     ug_build_function *build;
     const void *settings;
-    ug_arena arena, round_arena;
+    ug_arena arena, listing_arena, round_arena;
     ug_watcher *watcher;
     ug_set input_paths;
     UG_ARRAY(input) inputs; /* By number in `input_paths`. */
-    uint64_t listing;       /* A hash of the files that `paths` stood for. */
+    ug_inputs found;        /* What `paths` stand for. */
+    uint64_t listing;       /* A hash of its files. */
     uint32_t compiled_count;
     bool failed;
 };
@@ -89,8 +90,11 @@ void ug_watch_remember(ug_watch *watch, ug_batch_file *file) {
     watch->compiled_count++;
 }
 
-/* Returns whether there is anything to do. */
-static bool take_stock(ug_watch *watch, const ug_inputs *found) {
+/* Returns whether they are other files than before. */
+static bool list_inputs(ug_watch *watch) {
+    ug_arena_free(&watch->listing_arena);
+    watch->found = ug_find_inputs(&watch->listing_arena, watch->paths);
+    const ug_inputs *found = &watch->found;
     for (uint32_t i = 0; i < found->folders.count; i++)
         ug_watcher_add_folder(watch->watcher, found->folders.items[i]);
     for (uint32_t i = 0; i < watch->paths->count; i++)
@@ -102,7 +106,13 @@ static bool take_stock(ug_watch *watch, const ug_inputs *found) {
         listing = ug_hash(listing, files.items[i], strlen(files.items[i]) + 1);
     bool changed = listing != watch->listing;
     watch->listing = listing;
+    return changed;
+}
 
+/* Returns whether there is anything to do. */
+static bool take_stock(ug_watch *watch) {
+    bool is_sound = watch->found.files.count && !watch->found.diagnostics.error_count;
+    bool changed = !(is_sound && ug_watcher_saw_only_saves(watch->watcher)) && list_inputs(watch);
     for (uint32_t i = 0; i < watch->inputs.count; i++) {
         input *item = &watch->inputs.items[i];
         for (uint32_t j = 0; j < item->dependencies.count; j++) {
@@ -125,10 +135,9 @@ static void run_rounds(void *context) {
     for (bool going = watch->watcher; going;
          going = ug_watcher_wait(watch->watcher, &diagnostics)) {
         uint64_t start = uv_hrtime();
-        const ug_inputs found = ug_find_inputs(arena, watch->paths);
-        if (take_stock(watch, &found)) {
+        if (take_stock(watch)) {
             watch->compiled_count = 0;
-            bool built = watch->build(watch->settings, arena, &found, watch);
+            bool built = watch->build(watch->settings, arena, &watch->found, watch);
             ug_print(ug_format_string(arena, "compiled %s in %.1f ms%s\n",
                                       ug_counted(arena, watch->compiled_count, "file"),
                                       (double)(uv_hrtime() - start) / 1e6,
@@ -150,6 +159,7 @@ bool ug_watch_builds(const ug_strings *paths, ug_build_function *build, const vo
     for (uint32_t i = 0; i < watch.inputs.count; i++)
         ug_arena_free(&watch.inputs.items[i].arena);
     ug_arena_free(&watch.round_arena);
+    ug_arena_free(&watch.listing_arena);
     ug_arena_free(&watch.arena);
     if (!had_memory)
         ug_out_of_memory();

@@ -48,10 +48,6 @@ static void read_file(void *context) {
     ug_batch_file *file = step->file;
     const run *state = step->state;
     const ug_compile_options *options = &state->batch->options;
-    file->result.diagnostics.arena = &file->result.arena;
-    file->recalled = state->recall && state->recall(state->batch->context, file);
-    if (file->recalled)
-        return;
     if (ug_is_pack_path(file->path))
         file->failed = !ug_load_pack(file->path, options, &file->result);
     else
@@ -60,13 +56,30 @@ static void read_file(void *context) {
         file->failed |= !ug_count_on_gpus(options->gpus, &file->result);
 }
 
+static void clear_file(ug_batch_file *file) {
+    ug_arena_free(&file->result.arena);
+    *file = (ug_batch_file){.path = file->path, .result.diagnostics.arena = &file->result.arena};
+}
+
+/* Returns how many files are left to read. */
+static uint32_t recall_window(run *state, uint32_t count) {
+    uint32_t left = count;
+    for (uint32_t i = 0; i < count; i++) {
+        clear_file(&state->window[i]);
+        state->window[i].recalled = state->recall(state->batch->context, &state->window[i]);
+        left -= state->window[i].recalled;
+    }
+    return left;
+}
+
 /* Freeing the slot's last file here keeps that work parallel. */
 static void compile_slot(void *context, uint32_t slot) {
     run *state = context;
     ug_batch_file *file = &state->window[slot];
-    ug_arena_free(&file->result.arena);
-    *file = (ug_batch_file){.path = file->path};
-    guard_file(read_file, state, file);
+    if (!state->recall)
+        clear_file(file);
+    if (!file->recalled)
+        guard_file(read_file, state, file);
     state->progress->steps += state->batch->process ? 1 : UG_STEPS_PER_FILE;
 }
 
@@ -165,9 +178,11 @@ static void collect_file(run *state, ug_batch_file *file) {
 }
 
 static void run_window(run *state, const char *const *paths, uint32_t count) {
-    ug_jobs *jobs = state->batch->options.jobs;
     for (uint32_t i = 0; i < count; i++)
         state->window[i].path = paths[i];
+    /* Waking a thread takes longer than passing over a recalled file. */
+    uint32_t left = state->recall ? recall_window(state, count) : count;
+    ug_jobs *jobs = left > 1 ? state->batch->options.jobs : NULL;
     ug_jobs_run(jobs, count, compile_slot, state);
     for (uint32_t i = 0; i < count; i++)
         claim_names(state, &state->window[i]);

@@ -28,15 +28,16 @@ typedef struct ug_batch {
     void *context;
 } ug_batch;
 
-/* Any thread. Fills the materials of a file that need not be read again, and returns whether it
- * did. */
+/* The caller's thread. Fills the materials of a file that need not be read again, and returns
+ * whether it did. */
 typedef bool ug_batch_recall(void *context, ug_batch_file *file);
 
 /* Takes the sources and packs that `paths` name, as ug_find_inputs reads them. Returns whether all
  * went well and there was a material. */
 bool ug_run_batch(const ug_batch *batch, const ug_strings *paths);
 
-/* The same, on inputs already found. Offers each to `recall` first, with the batch's context. */
+/* The same, on inputs already found. Offers each to `recall`, if it is not null, with the batch's
+ * context. */
 bool ug_rerun_batch(const ug_batch *batch, const ug_inputs *inputs, ug_batch_recall *recall);
 
 #endif

@@ -47,8 +47,9 @@ struct ug_watcher {
     int64_t woke; /* Microseconds since 1970. */
     const char *problem, *problem_path;
     bool interrupted;
-    bool heard;   /* An event has named an entry since the last wait. */
-    bool skimmed; /* The last wait left out the stamps of the files that no event named. */
+    bool lost_one; /* The last wait found that a file had gone. */
+    bool heard;    /* An event has named an entry since the last wait. */
+    bool skimmed;  /* The last wait left out the stamps of the files that no event named. */
 };
 
 static uint64_t entry_key(const char *folder_path, const char *name) {
@@ -225,7 +226,7 @@ static void find_changes(ug_watcher *watcher) {
     /* A saved file does not wait for thousands of stamps: they are read straight after its build.
      */
     watcher->skimmed = watcher->heard && !watcher->skimmed && !moved;
-    watcher->heard = false;
+    watcher->heard = watcher->lost_one = false;
     if (watcher->skimmed)
         wake(watcher);
     for (uint32_t i = 0; i < watcher->files.count; i++) {
@@ -239,6 +240,7 @@ static void find_changes(ug_watcher *watcher) {
             uint64_t before = item->stamp;
             follow(watcher, item, path);
             item->changed |= item->stamp != before;
+            watcher->lost_one |= before && !item->stamp;
         }
     }
     for (uint32_t i = 0; i < watcher->entries.count; i++)
@@ -254,6 +256,10 @@ bool ug_watcher_wait(ug_watcher *watcher, ug_diagnostics *diagnostics) {
     note_time(watcher);
     find_changes(watcher);
     return !watcher->interrupted;
+}
+
+bool ug_watcher_saw_only_saves(const ug_watcher *watcher) {
+    return watcher->skimmed && !watcher->lost_one;
 }
 
 bool ug_watcher_changed(const ug_watcher *watcher, uint32_t file_number) {

@@ -20,6 +20,10 @@ void ug_watcher_add_folder(ug_watcher *watcher, const char *path);
 /* Returns true when something may have changed, and false after a signal or an error. */
 bool ug_watcher_wait(ug_watcher *watcher, ug_diagnostics *diagnostics);
 
+/* Whether the last wait ended on files that were saved. The next then ends at once, so the caller
+ * may leave a look at its folders until then. */
+bool ug_watcher_saw_only_saves(const ug_watcher *watcher);
+
 /* Whether the file changed between the ends of the last two waits. */
 bool ug_watcher_changed(const ug_watcher *watcher, uint32_t file_number);
 

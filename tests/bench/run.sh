@@ -48,7 +48,8 @@ usage() {
     rm -f usage.txt
     for ((run = 0; run < $1; run++)); do
         rm -rf out out.filamat
-        /usr/bin/time --append --output usage.txt --format '%U %S %M %e' "${@:2}" >output.txt
+        /usr/bin/time --append --output usage.txt --format '%U %S %M %e' "${@:2}" \
+            >output.txt 2>errors.txt || { tail errors.txt >&2 && exit 1; }
     done
     cpu=$(awk '{ print $1 + $2 }' usage.txt | median)
     elapsed=$(awk '{ print $4 }' usage.txt | median)
