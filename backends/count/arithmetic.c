@@ -344,6 +344,14 @@ static ug_lanes transform(ug_lane_graph *graph, const ug_lane_matrix *matrix, ug
     return sum;
 }
 
+/* The other way round, for a vector on the left. */
+static ug_lanes transform_row(ug_lane_graph *graph, ug_lanes vector, const ug_lane_matrix *matrix) {
+    ug_lane_matrix rows = transpose(matrix);
+    bool holds_rows = ug_lanes_are_scattered(graph, matrix->columns[0]) &&
+                      !ug_lanes_are_scattered(graph, rows.columns[0]);
+    return holds_rows ? transform(graph, &rows, vector) : dot_each(graph, matrix, vector);
+}
+
 /* Priced as a whole, by the matrix's order. Every lane of the result needs all of the work. */
 static ug_lane_matrix lower_cofactors(ug_lane_graph *graph, uint32_t code, ug_lane_matrix matrix) {
     static const uint16_t determinant[][2] = {[2] = {2, 2}, {3, 9}, {15, 28}};
@@ -372,7 +380,7 @@ ug_lane_matrix ug_lower_core(ug_lane_graph *graph, uint32_t opcode,
     ug_lane_matrix result = {0};
     switch (opcode) {
     case SpvOpTranspose: return transpose(a);
-    case SpvOpVectorTimesMatrix: return single(dot_each(graph, b, a->columns[0]));
+    case SpvOpVectorTimesMatrix: return single(transform_row(graph, a->columns[0], b));
     case SpvOpMatrixTimesVector:
     case SpvOpMatrixTimesMatrix:
         for (; result.count < b->count; result.count++)

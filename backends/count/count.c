@@ -260,6 +260,10 @@ static void read_statement(ug_count_module *module, instruction in) {
         module->ids[words[1]].located |= words[2] == SpvDecorationLocation;
         module->ids[words[1]].invariant |= words[2] == SpvDecorationInvariant;
         break;
+    case SpvOpMemberDecorate:
+        if (words[3] == SpvDecorationRowMajor)
+            module->ids[words[1]].row_major |= ug_count_member_bit(words[2]);
+        break;
     case SpvOpStore:
         ug_count_store(module, words[1], words[2]);
         if (module->repeats)

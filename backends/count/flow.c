@@ -33,6 +33,8 @@ typedef struct flow {
 static uint32_t target_of(const flow *f, uint32_t label, uint32_t index) {
     const uint32_t *end = f->blocks[label].end;
     const ug_count_id *ids = f->module->ids;
+    if (!end)
+        return 0;
     switch (ug_count_opcode(end)) {
     case SpvOpBranch: return index < 1 ? end[1] : 0;
     case SpvOpBranchConditional: return index < 2 ? end[2 + index] : 0;

@@ -11,7 +11,7 @@ static inline SpvOp ug_count_opcode(const uint32_t *words) {
 }
 
 static inline uint32_t ug_count_length(const uint32_t *words) {
-    return words[0] >> SpvWordCountShift;
+    return words ? words[0] >> SpvWordCountShift : 0;
 }
 
 /* How many times `condition` is `staying` before it first is not, as the loop that `header` starts

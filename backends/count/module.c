@@ -118,6 +118,7 @@ void ug_count_step(const ug_count_module *module, ug_count_place *place, uint32_
         for (uint32_t i = 0; i < index; i++)
             place->offset += module->ids[type->words[2 + i]].size;
         place->type = type->words[2 + index];
+        place->row_major = type->row_major & ug_count_member_bit(index);
     } else {
         place->type = type->words[2];
         place->offset += index * module->ids[place->type].size;
@@ -165,9 +166,14 @@ void ug_count_load(ug_count_module *module, uint32_t id, uint32_t pointer) {
         return;
     if (!variable->first) {
         ug_lane_operation source = describe_source(module, place);
-        for (uint32_t i = 0; i < value->size; i++)
-            lanes[i] = ug_lane_source(graph, source, place.row + i - i % value->width,
-                                      place.offset + i, place.index);
+        /* HLSL's matrices come transposed, with each register holding a row. */
+        bool by_rows = place.row_major && opcode_of(&module->ids[place.type]) == SpvOpTypeMatrix;
+        uint32_t width = by_rows ? value->size / value->width : value->width;
+        for (uint32_t i = 0; i < value->size; i++) {
+            uint32_t at = by_rows ? i % value->width * width + i / value->width : i;
+            lanes[i] = ug_lane_source(graph, source, place.row + at - at % width, place.offset + at,
+                                      place.index);
+        }
         return;
     }
     for (uint32_t i = 0; i < value->size; i++)

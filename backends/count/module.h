@@ -12,6 +12,7 @@ typedef struct ug_count_place {
     uint32_t offset;
     uint32_t row;  /* The offset of the vector that holds `offset`. */
     ug_lane index; /* The dynamic part of the address, if any. */
+    bool row_major;
 } ug_count_place;
 
 typedef struct ug_count_id {
@@ -23,6 +24,7 @@ typedef struct ug_count_id {
     ug_lane condition;     /* Of a block: zero if it always runs. */
     bool reached;          /* Of a block: `condition` is set. */
     uint32_t block;        /* The label that it comes under, if any. */
+    uint64_t row_major; /* Of a struct. Bit i: its i-th member is; the last stands for the rest. */
     bool located, invariant;
 } ug_count_id;
 
@@ -37,6 +39,10 @@ typedef struct ug_count_module {
     bool branches; /* Some block may run other than once. */
     bool repeats;  /* What a variable holds does not follow from the order of the stores. */
 } ug_count_module;
+
+static inline uint64_t ug_count_member_bit(uint32_t member) {
+    return UINT64_C(1) << (member < 63 ? member : 63);
+}
 
 void ug_count_declare_type(ug_count_module *module, const uint32_t *words);
 void ug_count_declare_variable(ug_count_module *module, const uint32_t *words);

@@ -366,7 +366,7 @@ ug_layout *ug_lay_out_written(ug_material_build *build, ug_written_stage *stages
     ug_identifier(&p.identifiers, "block", "material");
     p.next_binding = p.unit.contract.first_texture.binding + p.layout->textures.count;
     for (uint32_t i = 0; i < count; i++)
-        for (uint32_t v = 0; v < stages[i].module.variables.count; v++)
+        for (uint32_t v = 0; stages[i].source && v < stages[i].module.variables.count; v++)
             if (!bind(&p, &stages[i], &stages[i].module.variables.items[v]))
                 return NULL;
     for (uint32_t i = 0; i < count; i += UG_STAGE_COUNT)

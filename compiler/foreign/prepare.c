@@ -166,7 +166,7 @@ static const char *optimize(ug_arena *arena, ug_spirv *spirv) {
 const char *ug_prepare_spirv(ug_arena *arena, const char *entry, int *stage, ug_spirv *spirv) {
     const uint32_t *found = NULL;
     const char *problem = find_entry(arena, *spirv, entry, stage, &found);
-    if (problem)
+    if (problem || !found)
         return problem;
     if (is_too_large(arena, *spirv))
         return "with its calls inlined, it has more than the limit of 200000 instructions";

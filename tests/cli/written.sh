@@ -62,6 +62,11 @@ GLSL
     json '[.materials[].tiers[0].cost.instructions] | .[1] / .[0] | . >= 0.9 and . <= 1.1'
 }
 
+test_an_effect_costs_the_same_in_glsl_and_in_hlsl() {
+    expect 0 stats "$root/examples/effects/shield.lua" --format json
+    json '[.materials[] | [.tiers[].cost | .instructions, .vertex_instructions]] | .[0] == .[1]'
+}
+
 test_each_kind_of_file_builds() {
     mkdir headers
     echo 'uniform mat4 turn; uniform bool on;' >headers/turn.glsl

@@ -101,6 +101,12 @@ static picture evaluate(const scene *view, const ug_subject *subject, const host
     return image;
 }
 
+picture evaluate_file(const char *path, const scene *view) {
+    ug_subject subject = load_subject(path, view->material->name);
+    host_draw one = prepare(view);
+    return evaluate(view, &subject, &one, 0);
+}
+
 /* ---- Comparing ------------------------------------------------------------------------------- */
 
 /* Every API lets a GPU estimate the mip. Moves each expected value towards the actual one, as far

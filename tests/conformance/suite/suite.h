@@ -141,6 +141,9 @@ picture blank_picture(const scene *scene);
 picture submit(const scene *scene, const host_draw *draws, uint32_t count);
 picture draw(const scene *scene);
 
+/* What the evaluator draws instead. `path` is the file that the scene's material is from. */
+picture evaluate_file(const char *path, const scene *view);
+
 static inline vector color_at(const picture *image, uint32_t pixel) {
     return load(image->color + pixel * 4);
 }

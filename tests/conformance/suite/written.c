@@ -34,7 +34,7 @@ BEHAVIOUR(an_effect_in_glsl_and_in_hlsl_draws_the_same_pixels_on_three_tiers) {
     }
 }
 
-/* The import's picture is also held to the evaluator's, as that of every fixture is. */
+/* The evaluator draws the import, and the host the original. */
 BEHAVIOUR(an_imported_noise_function_gives_the_values_of_the_original) {
     const ug_pack *imported = build_pack(FIXTURES "/imported_noise.lua", NULL);
     const ug_pack *original = build_pack(FIXTURES "/effects/noise.lua", NULL);
@@ -43,7 +43,7 @@ BEHAVIOUR(an_imported_noise_function_gives_the_values_of_the_original) {
     for (int i = 0; i < 2; i++) {
         assert_int_equal(ug_pack_material(i ? original : imported, 0, &materials[i]), UG_OK);
         scene view = flat_scene(&materials[i], make_square());
-        pictures[i] = draw(&view);
+        pictures[i] = i ? draw(&view) : evaluate_file(FIXTURES "/imported_noise.lua", &view);
     }
     assert_int_equal(count_drawn(&pictures[1]), pictures[1].width * pictures[1].height);
     assert_true(difference(color_at(&pictures[1], 0), color_at(&pictures[1], 300)) > 0.01);
