@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { UNKNOWN = -1, MOST_SIMULATED = 1 << 16, DEEPEST_CONDITION = 4 };
+enum { UNKNOWN = -1, MOST_SIMULATED = 1 << 16, DEEPEST_CONDITION = 4, EXACT_INTEGERS = 1 << 24 };
 enum { LESS = 1, EQUAL = 2, GREATER = 4, ANY_ORDER = 7 };
 typedef enum number_kind { SIGNED, UNSIGNED, REAL } number_kind;
 
@@ -132,6 +132,19 @@ static double find_counter(counter c, uint32_t tested) {
     }
 }
 
+/* `float(i) < 4.0` is `i < 4`, as long as floats hold every integer on the way. */
+static double find_converted_counter(counter c, uint32_t tested) {
+    const uint32_t *words = c.ids[tested].words;
+    if (ug_count_opcode(words) != SpvOpConvertSToF)
+        return find_counter(c, tested);
+    float limit = as_real(c.limit);
+    if (!(limit > -EXACT_INTEGERS && limit < EXACT_INTEGERS) || limit != (float)(int32_t)limit)
+        return UNKNOWN;
+    c.test.kind = SIGNED;
+    c.limit = (uint32_t)(int32_t)limit;
+    return find_counter(c, words[3]);
+}
+
 static double read_condition(counter c, uint32_t condition, bool staying, int depth) {
     const uint32_t *words = c.ids[condition].words;
     SpvOp opcode = ug_count_opcode(words);
@@ -148,10 +161,10 @@ static double read_condition(counter c, uint32_t condition, bool staying, int de
         c.test = comparisons[i];
         unsigned orders = c.test.orders ^= staying ? 0 : ANY_ORDER;
         if (read_constant(c.ids, words[4], &c.limit))
-            return find_counter(c, words[3]);
+            return find_converted_counter(c, words[3]);
         c.test.orders = (orders & EQUAL) | (orders & LESS) << 2 | (orders & GREATER) >> 2;
         if (read_constant(c.ids, words[3], &c.limit))
-            return find_counter(c, words[4]);
+            return find_converted_counter(c, words[4]);
     }
     return UNKNOWN;
 }

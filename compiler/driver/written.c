@@ -57,7 +57,7 @@ static void look_up_bound(void *context) {
     c->variant->unbounded = true;
     ug_report(&c->build->diagnostics, UG_WARNING, where,
               "a loop has no known bound, so the counts are lower bounds; state one with %s",
-              c->stage->source->files.count ? "the comment '// max_iterations: N' on its line"
+              c->stage->source->files.count ? "the comment '// max_iterations: N' on this line"
                                             : "--max-iterations N");
 }
 

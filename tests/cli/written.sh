@@ -21,8 +21,10 @@ test_loops_count_in_full_and_branches_by_their_costlier_side() {
     sed -i "2a vec4 twice(vec4 c) { $read $read return c; }" 7.frag
     fragment 8.frag "for (int i = 0; i < n; i++) // max_iterations: 12" "$read"
     fragment 9.frag "for (int i = 0; i < 8 && sin(c.x) > 0.0; i++) $read"
+    fragment a.frag "for (int i = -1; float(i) <= 2.0; i++) $read"
+    fragment b.frag "do { $read" '} while (c.x > 0.5); // max_iterations: 3'
     expect 0 stats ./?.frag --tier low --format json
-    json '[.materials[].variants[].samples] == [7, 400000000, 5, 6, 3, 2, 6, 12, 8]'
+    json '[.materials[].variants[].samples] == [7, 400000000, 5, 6, 3, 2, 6, 12, 8, 4, 3]'
     json '[.materials[].variants[].unbounded] | any | not'
 }
 
