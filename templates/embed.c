@@ -56,7 +56,8 @@ static int embed(lua_State *L) {
         if (status != LUA_OK)
             return lua_error(L);
         (void)fprintf(out, "static const unsigned char code%d[] = {\n", i);
-        lua_dump(L, write_bytes, out, 0); /* Unstripped: local names reach the emitted code. */
+        /* The language's own load faster stripped. The others' locals name the emitted values. */
+        lua_dump(L, write_bytes, out, strncmp(names[i], "language/", strlen("language/")) == 0);
         (void)fprintf(out, "};\n");
     }
     (void)fprintf(out, "const ug_template ug_templates[] = {\n");

@@ -44,6 +44,11 @@ static void link_as_newest(ug_cache *cache, entry *item) {
     item->newer->older = item->older->newer = item;
 }
 
+static uint64_t hash_key(ug_bytes key) {
+    return ug_hash(key.size, key.data,
+                   key.size < UG_HASHED_KEY_BYTES ? key.size : UG_HASHED_KEY_BYTES);
+}
+
 static entry **find_link(ug_cache *cache, uint64_t hash, ug_bytes key) {
     entry **link = &cache->buckets[hash % BUCKETS];
     while (*link && ((*link)->hash != hash || (*link)->key_size != key.size ||
@@ -84,7 +89,7 @@ ug_bytes ug_cache_find(ug_cache *cache, ug_arena *arena, ug_bytes key) {
     copying copy = {.arena = arena};
     if (!cache)
         return copy.bytes;
-    uint64_t hash = ug_hash(0, key.data, key.size);
+    uint64_t hash = hash_key(key);
     bool had_memory = true;
     uv_mutex_lock(&cache->lock);
     entry *found = *find_link(cache, hash, key);
@@ -105,7 +110,7 @@ void ug_cache_store(ug_cache *cache, ug_bytes key, ug_bytes value) {
     entry *item = cache && size <= CAPACITY ? malloc(sizeof *item + size) : NULL;
     if (!item)
         return;
-    *item = (entry){.hash = ug_hash(0, key.data, key.size),
+    *item = (entry){.hash = hash_key(key),
                     .key_size = key.size,
                     .value_size = value.size,
                     .bytes = (char *)(item + 1)};

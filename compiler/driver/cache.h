@@ -4,6 +4,9 @@
 
 #include "compiler/driver/driver.h"
 
+/* Only this much of a key is hashed, so a longer one should start with a hash of the rest. */
+enum { UG_HASHED_KEY_BYTES = 512 };
+
 /* A copy in `arena`, or no bytes. A null cache holds nothing. */
 ug_bytes ug_cache_find(ug_cache *cache, ug_arena *arena, ug_bytes key);
 

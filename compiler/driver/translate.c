@@ -45,10 +45,11 @@ static ug_translation list_bindings(ug_arena *arena, const ug_layout *layout) {
 }
 
 /* All that the code depends on. The contract fixes the slots of blocks and the semantics. */
-static ug_bytes make_key(const translator *t, const task *work, uint32_t textures) {
+static ug_bytes make_key(const translator *t, const task *work, uint32_t number,
+                         uint32_t textures) {
     ug_buffer key = {.arena = &t->build->arena};
     const uint64_t traits[] = {work->target, work->translation.version,
-                               t->build->unit->contract.hash};
+                               t->build->unit->contract.hash, t->modules.keys.items[number].hash};
     ug_buffer_append(&key, traits, sizeof traits);
     ug_buffer_append(&key, work->translation.spirv.words, work->translation.spirv.count * 4);
     for (uint32_t i = 0; i < t->build->layout->textures.count; i++)
@@ -70,17 +71,13 @@ static bool has_stage(const ug_compiled_variant *variant, ug_target target, ug_s
            target == UG_TARGET_ESSL;
 }
 
-static task *task_of(const translator *t, ug_bytes module, ug_target target) {
-    return &t->tasks[ug_set_find(&t->modules, module.data, module.size) * UG_TARGET_COUNT +
-                     (int)target];
-}
-
-static void plan(translator *t, const ug_compiled_variant *variant, ug_stage stage) {
+static void plan(translator *t, const ug_compiled_variant *variant, ug_stage stage,
+                 uint32_t number) {
     ug_material_build *build = t->build;
     ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
     if (!module.size)
         return;
-    task *tasks = task_of(t, module, UG_TARGET_NONE);
+    task *tasks = &t->tasks[(size_t)number * UG_TARGET_COUNT];
     for (ug_target target = UG_TARGET_MSL; target >= UG_TARGET_SPIRV;
          target--) { /* Slowest first. */
         task *work = &tasks[target];
@@ -90,7 +87,7 @@ static void plan(translator *t, const ug_compiled_variant *variant, ug_stage sta
         *work = (task){.target = target, .translation = t->bindings};
         work->translation.spirv = (ug_spirv){module.data, module.size / 4};
         work->translation.version = build->compiled.target_versions[target];
-        work->key = make_key(t, work, variant->textures);
+        work->key = make_key(t, work, number, variant->textures);
         work->code = ug_cache_find(build->options->cache, &build->arena, work->key);
         if (!work->code.data)
             UG_PUSH(&build->arena, &t->pending, work);
@@ -133,11 +130,12 @@ static void collect_results(void *context) {
     }
 }
 
-static void give_code(const translator *t, ug_compiled_variant *variant, ug_stage stage) {
+static void give_code(const translator *t, ug_compiled_variant *variant, ug_stage stage,
+                      uint32_t number) {
     ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
     if (!module.size)
         return;
-    const task *tasks = task_of(t, module, UG_TARGET_NONE);
+    const task *tasks = &t->tasks[(size_t)number * UG_TARGET_COUNT];
     for (ug_target target = UG_TARGET_SPIRV; target < UG_TARGET_COUNT; target++) {
         bool wanted = t->build->targets >> target & 1 && has_stage(variant, target, stage);
         ug_bytes code = target == UG_TARGET_SPIRV ? module : tasks[target].code;
@@ -194,14 +192,15 @@ bool ug_translate_variants(ug_material_build *build) {
                     .modules.arena = &build->arena};
     ug_compiled_variant *variants = build->compiled.variants.items;
     uint32_t count = build->compiled.variants.count * UG_STAGE_COUNT;
+    uint32_t *numbers = UG_NEW(&build->arena, uint32_t, count); /* In `modules`. */
     for (uint32_t i = 0; i < count; i++) {
         ug_bytes module = variants[i / 2].code[UG_TARGET_SPIRV][i % 2];
         if (module.size)
-            ug_set_add(&t.modules, module.data, module.size);
+            numbers[i] = ug_set_add(&t.modules, module.data, module.size);
     }
     t.tasks = UG_NEW(&build->arena, task, (size_t)t.modules.keys.count * UG_TARGET_COUNT);
     for (uint32_t i = 0; i < count; i++)
-        plan(&t, &variants[i / 2], (ug_stage)(i % 2));
+        plan(&t, &variants[i / 2], (ug_stage)(i % 2), numbers[i]);
 
     ug_jobs_run(build->options->jobs, t.pending.count, run_task, &t);
     bool had_memory = ug_guard(collect_results, &t);
@@ -211,6 +210,6 @@ bool ug_translate_variants(ug_material_build *build) {
         ug_out_of_memory();
 
     for (uint32_t i = 0; i < count; i++)
-        give_code(&t, &variants[i / 2], (ug_stage)(i % 2));
+        give_code(&t, &variants[i / 2], (ug_stage)(i % 2), numbers[i]);
     return !build->diagnostics.error_count && (!build->options->validate || validate_text(build));
 }

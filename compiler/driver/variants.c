@@ -6,6 +6,11 @@
 #include "compiler/driver/stages.h"
 #include "compiler/emit/emit.h"
 
+typedef struct tally {
+    ug_counts counts;
+    uint32_t *slots; /* By id. */
+} tally;
+
 /* What one shading leaves. Its scratch memory goes back as soon as it is done. */
 typedef struct shading_work {
     const ug_material_build *build;
@@ -13,6 +18,8 @@ typedef struct shading_work {
     ug_arena scratch, variant_scratch, kept;
     ug_diagnostics diagnostics;
     UG_ARRAY(ug_compiled_variant) variants;
+    ug_set modules;          /* Those counted so far: tiers and passes often share a stage. */
+    UG_ARRAY(tally) tallies; /* By number in `modules`. */
 } shading_work;
 
 static uint32_t count_bits(uint32_t bits) {
@@ -50,6 +57,19 @@ static void charge(shading_work *work, ug_compiled_variant *variant, ug_stage st
     UG_PUSH(&work->variant_scratch, &variant->lines, line);
 }
 
+static tally count_module(shading_work *work, ug_emitted emitted) {
+    work->modules.arena = &work->scratch;
+    uint32_t number = ug_set_add(&work->modules, emitted.spirv.data, emitted.spirv.size);
+    if (number == work->tallies.count) {
+        tally made = {.slots = UG_NEW(&work->scratch, uint32_t, emitted.id_count)};
+        if (!ug_count((ug_spirv){emitted.spirv.data, emitted.spirv.size / 4}, &made.counts,
+                      made.slots))
+            ug_out_of_memory();
+        UG_PUSH(&work->scratch, &work->tallies, made);
+    }
+    return work->tallies.items[number];
+}
+
 static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage stage,
                       const ug_graph *graph, ug_emitted emitted, bool counted) {
     if (work->build->targets || (work->build->options && work->build->options->gpus))
@@ -57,10 +77,9 @@ static void add_stage(shading_work *work, ug_compiled_variant *variant, ug_stage
             ug_copy(&work->kept, emitted.spirv.data, emitted.spirv.size), emitted.spirv.size};
     if (!counted)
         return;
-    uint32_t *slots = UG_NEW(&work->variant_scratch, uint32_t, emitted.id_count);
-    ug_counts counts;
-    if (!ug_count((ug_spirv){emitted.spirv.data, emitted.spirv.size / 4}, &counts, slots))
-        ug_out_of_memory();
+    const tally found = count_module(work, emitted);
+    const ug_counts counts = found.counts;
+    const uint32_t *slots = found.slots;
     for (uint32_t id = 0; id < emitted.id_count; id++)
         if (slots[id])
             charge(work, variant, stage, ug_origin_of(graph, emitted.node_of_id[id]), slots[id]);
@@ -115,6 +134,7 @@ ug_compiled_variant ug_count_variant(const ug_job *job, const ug_resolution *tie
     shading_work work = {.build = &every_tier, .shading = job->shading};
     ug_compiled_variant variant = emit_variant(&work, job, tier, pass, *program);
     ug_arena_free(&work.variant_scratch);
+    ug_arena_free(&work.scratch);
     ug_arena_adopt(job->arena, &work.kept);
     return variant;
 }

@@ -172,6 +172,8 @@ static const char *reword(const ug_loader *loader, const char *message) {
         } else if (ug_starts_with(at, TEMPLATE_CHUNK) && (rest = strchr(at, ' ')) &&
                    rest[-1] == ':' && rest[-2] >= '0' && rest[-2] <= '9') {
             at = rest + 1;
+        } else if ((rest = ug_after(at, "?:-1: ")) || (rest = ug_after(at, "?:?: "))) {
+            at = rest; /* The place of stripped code, as one or another release of Lua gives it. */
         } else if (ug_starts_with(at, " userdata")) {
             ug_buffer_print(&text,
                             ug_starts_with(at, " userdata value") ? " shader" : " shader value");

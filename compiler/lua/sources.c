@@ -109,7 +109,7 @@ static int template(lua_State *L) {
 static int provider(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     const ug_export *found = ug_exports;
-    while (found->name && strcmp(found->name, name) != 0)
+    while (found->name && (*found->name != *name || strcmp(found->name, name) != 0))
         found++;
     lua_pushstring(L, found->template_name);
     return 1;
@@ -119,7 +119,7 @@ static int provider(lua_State *L) {
 static int is_space(lua_State *L) {
     const char *prefix = lua_pushfstring(L, "%s.", luaL_checkstring(L, 1));
     const ug_export *found = ug_exports;
-    while (found->name && !ug_starts_with(found->name, prefix))
+    while (found->name && (*found->name != *prefix || !ug_starts_with(found->name, prefix)))
         found++;
     lua_pushboolean(L, found->name != NULL);
     return 1;

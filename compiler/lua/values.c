@@ -135,8 +135,8 @@ static void read_operands(lua_State *L, int count, ug_ref *operands) {
     ug_run *run = ug_run_of(L);
     lua_Debug caller;
     bool has_caller = lua_getstack(L, 1, &caller) && lua_getinfo(L, "S", &caller);
-    bool in_template = !has_caller || ug_starts_with(caller.source, "=underglow/");
-    bool names_help = has_caller && !ug_starts_with(caller.source, "=underglow/language/");
+    bool names_help = has_caller && caller.source[1] != '?'; /* As it is in stripped code. */
+    bool in_template = names_help && ug_starts_with(caller.source, "=underglow/");
     bool ints = false;
     for (int i = 1; i <= count; i++) {
         ug_ref ref = held_ref(L, i);

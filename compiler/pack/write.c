@@ -77,9 +77,11 @@ static uint32_t row_count(const writer *w, ug_table table) {
     return (uint32_t)(w->tables[table].size / w->strides[table]);
 }
 
-/* A set copies its keys, so it holds hashes here. Bytes whose hash is taken try the next key. */
+/* A set copies its keys, so it holds hashes here. The first bytes of each size need none, and bytes
+ * whose hash is taken try the next key. */
 static uint32_t add_content(writer *w, ug_bytes bytes) {
-    for (uint64_t key[] = {ug_hash(0, bytes.data, bytes.size), bytes.size};; key[0]++) {
+    for (uint64_t key[] = {0, bytes.size};;
+         key[0] = key[0] ? key[0] + 2 : ug_hash(0, bytes.data, bytes.size) | 1) {
         uint32_t number = ug_set_add(&w->contents, key, sizeof key);
         if (number == w->blobs.count) {
             UG_PUSH(w->arena, &w->blobs, (blob){bytes, w->data_size});
