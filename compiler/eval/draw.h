@@ -20,8 +20,6 @@ typedef struct ug_convention {
 #define UG_OPENGL_CONVENTION ((ug_convention){.negative_depth = true, .y_up = true})
 #define UG_DIRECT3D_CONVENTION ((ug_convention){.flips_rows = true}) /* And Metal's. */
 
-enum { UG_LARGEST_CANVAS = 16384 };
-
 /* Render targets, from the row whose frag_coord.y is 0.5. Any may be null. */
 typedef struct ug_canvas {
     uint32_t width, height;

@@ -63,14 +63,19 @@ static void find_uses(const ug_unit *unit, const ug_shading *shading, ug_set *us
     }
 }
 
+/* The engine's textures have no location. */
 static bool claim_name(planner *p, const char *name, ug_location where) {
     uint32_t number = ug_set_add(&p->names, name, strlen(name));
     if (number == p->named_at.count) {
         UG_PUSH(p->arena, &p->named_at, where);
         return true;
     }
+    ug_location other = p->named_at.items[number];
+    if (!where.source || !other.source)
+        return ug_report(p->diagnostics, UG_ERROR, where.source ? where : other,
+                         "'%s' needs another name: the material also reads scene.%s", name, name);
     ug_report(p->diagnostics, UG_ERROR, where, "'%s' is declared twice in different ways", name);
-    return ug_report(p->diagnostics, UG_NOTE, p->named_at.items[number], "the other declaration");
+    return ug_report(p->diagnostics, UG_NOTE, other, "the other declaration");
 }
 
 static bool add_parameter(planner *p, use what) {
@@ -92,10 +97,18 @@ static bool add_parameter(planner *p, use what) {
     return true;
 }
 
-static void add_attribute(planner *p, use what, ug_attribute attribute) {
+/* Reflection and the generated header tell attributes apart by their names. */
+static bool add_attribute(planner *p, use what, ug_attribute attribute, ug_location where) {
+    for (uint32_t i = 0; i < p->layout->attributes.count; i++)
+        if (strcmp(p->layout->attributes.items[i].name, attribute.name) == 0)
+            return ug_report(
+                p->diagnostics, UG_ERROR, where,
+                "'%s' needs another name: the material also reads %s.%s", attribute.name,
+                p->layout->attributes.items[i].per_instance ? "instance" : "mesh", attribute.name);
     attribute.identifier = ug_identifier(&p->identifiers, "a", attribute.name);
     place(p, what, p->layout->attributes.count);
     UG_PUSH(p->arena, &p->layout->attributes, attribute);
+    return true;
 }
 
 static uint32_t locations_of(const ug_attribute *attributes, uint32_t count) {
@@ -128,14 +141,15 @@ static bool add_instance_parameter(planner *p, use what) {
                          "no vertex attribute is left for '%s': the limit is %d",
                          parameter->member.name, ATTRIBUTE_LOCATIONS);
     ug_type type = parameter->member.type;
-    add_attribute(p, what,
-                  (ug_attribute){.name = parameter->member.name,
-                                 .semantic = ug_format_string(p->arena, "PARAMETER%u", location),
-                                 .type = ug_vector_of(UG_TYPE_FLOAT, ug_rows(type)),
-                                 .location = location,
-                                 .per_instance = true,
-                                 .is_parameter = true});
-    return true;
+    return add_attribute(
+        p, what,
+        (ug_attribute){.name = parameter->member.name,
+                       .semantic = ug_format_string(p->arena, "PARAMETER%u", location),
+                       .type = ug_vector_of(UG_TYPE_FLOAT, ug_rows(type)),
+                       .location = location,
+                       .per_instance = true,
+                       .is_parameter = true},
+        parameter->where);
 }
 
 static void add_block(planner *p, ug_declared_block block) {
@@ -155,8 +169,8 @@ static bool add_use(planner *p, use what) {
     case UG_DECLARED_PARAMETER: return add_parameter(p, what);
     case UG_DECLARED_INSTANCE_PARAMETER: return add_instance_parameter(p, what);
     case UG_DECLARED_ATTRIBUTE:
-        add_attribute(p, what, unit->contract.attributes.items[what.index]);
-        break;
+        return add_attribute(p, what, unit->contract.attributes.items[what.index],
+                             p->material->where);
     case UG_DECLARED_BLOCK:
         place(p, what, layout->blocks.count);
         add_block(p, unit->contract.blocks.items[what.index]);
@@ -165,7 +179,9 @@ static bool add_use(planner *p, use what) {
         const ug_declared_texture *texture = &unit->textures.items[what.index];
         place(p, what, layout->textures.count);
         add_texture(p, *texture);
-        return claim_name(p, texture->texture.name, texture->where);
+        return claim_name(p, texture->texture.name,
+                          texture->texture.origin == UG_ORIGIN_ENGINE ? (ug_location){0}
+                                                                      : texture->where);
     }
     case UG_DECLARED_STRIP:
         place(p, what, layout->ramps.count);

@@ -39,7 +39,7 @@ static bool same_text(const char *a, const char *b) {
 
 static void add(ug_diagnostics *diagnostics, ug_diagnostic next) {
     uint32_t count = diagnostics->list.count;
-    if (next.severity == UG_WARNING && count >= MOST_WARNINGS)
+    if (next.severity == UG_WARNING && diagnostics->warning_count >= MOST_WARNINGS)
         return;
     for (uint32_t i = 0; i < count && i < MOST_WARNINGS; i++) {
         const ug_diagnostic *earlier = &diagnostics->list.items[i];
@@ -49,6 +49,7 @@ static void add(ug_diagnostics *diagnostics, ug_diagnostic next) {
     }
     UG_PUSH(diagnostics->arena, &diagnostics->list, next);
     diagnostics->error_count += next.severity == UG_ERROR;
+    diagnostics->warning_count += next.severity == UG_WARNING;
 }
 
 bool ug_report(ug_diagnostics *diagnostics, ug_severity severity, ug_location where,

@@ -31,7 +31,7 @@ typedef struct ug_diagnostic {
 typedef struct ug_diagnostics {
     ug_arena *arena;
     UG_ARRAY(ug_diagnostic) list;
-    uint32_t error_count;
+    uint32_t error_count, warning_count;
 } ug_diagnostics;
 
 /* The location of a file as a whole. */

@@ -116,9 +116,11 @@ end
 ---@param taken table<string, string>
 ---@return table
 local function check_texture(given, taken)
-  check.keys(given, TEXTURE_KEYS, "a texture of the engine", "textures")
-  local declaration = check.find(default.textures, given) and given
-    or ir.import("language/textures").describe(given.name, given)
+  local declaration = given
+  if not check.find(default.textures, given) then
+    check.keys(given, TEXTURE_KEYS, "a texture of the engine", "textures")
+    declaration = ir.import("language/textures").describe(given.name, given)
+  end
   local user = ("texture '%s'"):format(given.name)
   claim(taken, "the name scene." .. given.name, user, "textures")
   claim_binding(given, "texture", user, "textures", taken)

@@ -49,6 +49,16 @@ local function past_blobs(args, direction)
   return visible
 end
 
+--- A contract need not have the spheres, and the other forms do without.
+---@param args table
+---@return Source|false
+local function blob_form(args)
+  local has_blobs = pcall(function()
+    return object.shadow_blobs
+  end)
+  return has_blobs and darkened(past_blobs)(args)
+end
+
 --- A source with its colour times mix(1, v, strength). For "filtered", v is the mean of four
 --- bilinear comparisons with the shadow map, and for "single_tap" it is one; outside the map it is
 --- 1. "blob" reads no map: for each of the engine's spheres, v = saturate(2 (m / r)^2 - 1), where
@@ -83,7 +93,7 @@ light.shadow = term {
     { "single_tap", mapped(function(depths, at)
       return depths:sample(at.xy, { compare = at.z })
     end) },
-    { "blob", darkened(past_blobs) },
+    { "blob", blob_form },
     { "off", darkened(function()
       return 1
     end) },

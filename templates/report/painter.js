@@ -356,6 +356,7 @@ class Painter {
 /** @type {Painter|undefined} */
 let thePainter;
 
+/** Made on first use, so that the table needs no WebGL. */
 function getPainter() {
     if (thePainter)
         return thePainter;

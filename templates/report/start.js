@@ -34,6 +34,7 @@ function showRemarks(index, byName) {
                                     gone.size > 0 && ` Removed: ${[...gone].join(", ")}.`));
 }
 
+/** Between light and dark, starting from what the system prefers. */
 function switchTheme() {
     const root = document.documentElement;
     const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
@@ -50,6 +51,7 @@ function takeShortcut(event) {
     }
 }
 
+/** Builds the table, and then follows the address. */
 async function start() {
     /** @type {Index} */
     const index = await readJson(JSON.parse(byId("store").dataset.index || ""));

@@ -45,4 +45,10 @@ test_summary_tells_of_materials_without_a_budget() {
     prints '1 without a budget'
 }
 
+test_much_printing_hides_no_warning() {
+    echo 'for i = 1, 300 do print(i) end return material { budget = 0 }' >a.lua
+    expect 0 build a.lua -o out
+    says 'warning: .* is over budget'
+}
+
 run_tests
