@@ -64,8 +64,7 @@ typedef struct ug_counts {
     uint32_t scalar_ops; /* Per-lane operations, interpolation included, as on an AMD chip. */
     uint32_t samples;
     uint32_t textures;
-    uint32_t inputs;          /* Scalars read from located inputs: a fragment stage's varyings. */
-    uint32_t unbounded_loops; /* Each counts as one trip, so the counts are then lower bounds. */
+    uint32_t inputs; /* Scalars read from located inputs: a fragment stage's varyings. */
 } ug_counts;
 
 /* Counts a valid module. `slots_by_id` is null, or has an entry for each id below the module's

@@ -21,8 +21,8 @@ class includer : public glslang::TShader::Includer {
     }
 
     // glslang falls back on this for `#include "name"` too.
-    IncludeResult *includeSystem(const char *name, const char *from, size_t depth) override {
-        const ug_named_text found = text->include(text->context, name, from, depth);
+    IncludeResult *includeSystem(const char *name, const char * /*from*/, size_t depth) override {
+        const ug_named_text found = text->include(text->context, name, depth);
         return new IncludeResult(found.name ? found.name : "", found.text, strlen(found.text),
                                  nullptr);
     }

@@ -32,7 +32,7 @@ typedef struct ug_shader_text {
     const char *entry;      /* Of HLSL. */
     const char *preamble;   /* Such as #define lines. */
     /* Must return, rather than jump. `depth` is 1 for the file's own includes. */
-    ug_named_text (*include)(void *context, const char *name, const char *includer, size_t depth);
+    ug_named_text (*include)(void *context, const char *name, size_t depth);
     void *context;
 } ug_shader_text;
 

@@ -26,7 +26,7 @@ typedef struct flow {
     block *blocks;
     uint32_t *stack, *order; /* The latter has each block after all that it leads to. */
     size_t depth, done;
-    uint32_t main, unbounded;
+    uint32_t main;
 } flow;
 
 /* The index-th label that a block branches to, or 0. */
@@ -138,7 +138,6 @@ static void bound_loop(flow *f, uint32_t header) {
     try_test(f, header, loop->latch, &trips);
     if (trips < 0) {
         uint32_t stated = f->bounds ? f->bounds->find(f->bounds->context, loop->merge) : 0;
-        f->unbounded += !stated;
         trips = (stated ? stated : 1) - (!loop->test || loop->test == loop->latch);
     }
     loop->loop = header;
@@ -252,7 +251,6 @@ static void weigh(flow *f, ug_counts *counts, uint32_t *slots_by_id) {
     follow_longest_path(f, entry);
     for (int metric = 0; metric < METRICS; metric++)
         *totals[metric] = saturate(*totals[metric] + f->blocks[entry].longest[metric]);
-    counts->unbounded_loops = f->unbounded;
     for (uint32_t id = 1; id < module->bound; id++) {
         const block *home = &f->blocks[module->ids[id].block];
         if (module->ids[id].block && slots_by_id[id])

@@ -22,7 +22,7 @@ static void check_limit(const ug_compiled *material, uint32_t tier, uint32_t gpu
     const ug_compiled_variant *variant = ug_costliest_on_gpu(material, tier, gpu, limit->metric);
     uint32_t count = variant ? variant->gpu_costs.items[gpu].counts[limit->metric] : 0;
     const char *metric = ug_gpu_metric_names[limit->metric];
-    const ug_finding about = {"gpu-budget", UG_ERROR, .fails = true, .material = material->name,
+    const ug_finding about = {"gpu_budget", UG_ERROR, .fails = true, .material = material->name,
                               .tier = limit->tier};
     if (count == UG_GPU_UNREPORTED)
         ug_add_finding(findings, about, material->budget_where,
@@ -37,7 +37,7 @@ static void check_limit(const ug_compiled *material, uint32_t tier, uint32_t gpu
 }
 
 void ug_check_gpu_budgets(const ug_compiled *material, const ug_gpus *gpus, ug_findings *findings) {
-    const ug_finding unchecked = {"gpu-unchecked", UG_WARNING, .material = material->name};
+    const ug_finding unchecked = {"gpu_unchecked", UG_WARNING, .material = material->name};
     if (gpus && material->from_pack)
         ug_add_finding(findings, unchecked, material->where,
                        "material '%s' was not checked on a GPU: a pack holds no budgets for GPUs, "

@@ -62,8 +62,7 @@ static bool is_spent(compilation *c, const ug_source *source) {
         return false;
     const char *real = ug_real_path(c->arena, source->path);
     real = real ? real : source->path;
-    uint32_t count = c->once.keys.count;
-    return ug_set_add(&c->once, real, strlen(real)) < count;
+    return !ug_set_insert(&c->once, real, strlen(real));
 }
 
 static void find_include(void *context) {
@@ -88,9 +87,8 @@ static void find_include(void *context) {
     UG_PUSH(c->arena, &foreign->files, (ug_location){source, 1});
 }
 
-static ug_named_text include(void *context, const char *name, const char *includer, size_t depth) {
+static ug_named_text include(void *context, const char *name, size_t depth) {
     compilation *c = context;
-    (void)includer;
     c->name = name;
     c->depth = depth;
     c->found = (ug_named_text){.text = "out of memory"};

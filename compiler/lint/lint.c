@@ -26,8 +26,7 @@ void ug_object(ug_linter *linter, ug_lint_rule rule, ug_location where, const ch
     where = where.line ? where : linter->material->where;
     const char *key = ug_format_string(linter->arena, "%d %s:%u %s", (int)rule, where.source->path,
                                        where.line, subject);
-    uint32_t count = linter->said.keys.count;
-    if (ug_set_add(&linter->said, key, strlen(key)) < count)
+    if (!ug_set_insert(&linter->said, key, strlen(key)))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -53,8 +52,7 @@ static bool is_new(ug_set *seen, const ug_shading *shading) {
         ug_hash(shading->passes.items[0].state.blend, specimen->parts, sizeof specimen->parts);
     for (ug_ref ref = 1; ref < ug_graph_size(specimen->graph); ref++)
         hash = ug_hash_word(hash, specimen->graph->entries.items[ref].hash);
-    uint32_t count = seen->keys.count;
-    return ug_set_add(seen, &hash, sizeof hash) == count;
+    return ug_set_insert(seen, &hash, sizeof hash);
 }
 
 typedef struct inspection {

@@ -119,8 +119,7 @@ static void note_use(ug_linter *linter, const tinting *t) {
         return;
     const char *key =
         ug_format_string(arena, "tint %.3f %.3f %.3f %s", t->tint[0], t->tint[1], t->tint[2], file);
-    uint32_t count = linter->said.keys.count;
-    if (ug_set_add(&linter->said, key, strlen(key)) == count)
+    if (ug_set_insert(&linter->said, key, strlen(key)))
         UG_PUSH(arena, &result->tints,
                 (ug_tint_use){key, linter->material->name, t->texture->texture.name,
                               linter->material->lint.levels[UG_LINT_REPEATED_TINT], t->where});

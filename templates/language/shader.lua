@@ -25,6 +25,8 @@ local MOST_OPTIONS = 6
 local function check_macro(name, key)
   if not check.name(name, "a macro's name", key):find("^[%a_][%w_]*$") then
     ir.fail(("'%s' cannot be a macro's name"):format(name), key)
+  elseif name:find("^UG_") then
+    ir.fail(("'%s' cannot be a macro's name: those with UG_ are Underglow's"):format(name), key)
   end
   return name
 end
@@ -38,8 +40,9 @@ local function spell_defines(defines, tier)
     if type(value) == "table" then
       value = ir.import("language/tiers").fill(value, "a define", "defines")[tier]
     end
-    if type(value) == "string" and value:find("[%z\r\n]") or type(value) ~= "string"
-      and type(value) ~= "boolean" and (type(value) ~= "number" or value - value ~= 0) then
+    if type(value) == "string" and (value:find("[%z\r\n]") or value:find("\\$"))
+      or type(value) ~= "string" and type(value) ~= "boolean"
+      and (type(value) ~= "number" or value - value ~= 0) then
       check.mismatch(value, "a line of text, a finite number or a boolean", "a define", "defines")
     end
     check_macro(type(name) == "string" and name:match("^(.+)%([%w_, ]*%)$") or name, "defines")
@@ -47,6 +50,20 @@ local function spell_defines(defines, tier)
       or nil
   end
   table.sort(lines)
+  return table.concat(lines)
+end
+
+--- A macro for each tier whose name is in ASCII. Of two that are spelled alike, the first has it.
+---@param tiers string[]
+---@return string
+local function spell_tiers(tiers)
+  local lines, taken = {}, {}
+  for i, tier in ipairs(tiers) do
+    local name = tier:upper():gsub("[_-]+", "_")
+    if not taken[name] and not name:find("[\128-\255]") then
+      lines[#lines + 1], taken[name] = ("#define UG_TIER_%s %d\n"):format(name, i - 1), true
+    end
+  end
   return table.concat(lines)
 end
 
@@ -62,10 +79,7 @@ local function compile_tiers(source, defines, options, first)
   for _, name in ipairs(options) do
     common = ("%s#define %s 1\n"):format(common, name)
   end
-  for i, tier in ipairs(tiers) do
-    local name = tier:upper():gsub("[^%w]+", "_")
-    common = ("%s#define UG_TIER_%s %d\n"):format(common, name, i - 1)
-  end
+  common = common .. spell_tiers(tiers)
   local modules, last, stage, reads_tier, is_hlsl = {}, nil, nil, nil, nil
   for tier = first, #tiers do
     local own = spell_defines(defines, tier)
@@ -124,6 +138,8 @@ local function build(given, sources)
   for i, name in ipairs(options) do
     if check.find(options, check_macro(name, "options")) ~= i then
       ir.fail(("two options are called '%s'"):format(name), "options")
+    elseif description.defines[name] ~= nil then
+      ir.fail(("'%s' is both an option and a define"):format(name), "options")
     end
   end
   local state = materials.read_state(description)

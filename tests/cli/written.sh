@@ -227,4 +227,17 @@ test_only_hand_written_code_starts_glslang() {
     [[ -f out/a.ugpack ]]
 }
 
+test_names_and_values_stay_within_their_macros() {
+    fragment a.frag '#if UG_TIER == UG_TIER_VERY_HIGH' "$read" '#endif'
+    echo 'return project { tiers = { "低", "中", "very-high", "very_high" } }' >underglow.lua
+    expect 0 stats a.frag --format json
+    json '[.materials[0].variants[].samples] == [0, 0, 1, 0]'
+    for keys in 'defines = { A = [[1 \]] }' 'options = { "UG_TIER" }' \
+        'options = { "A" }, defines = { A = 2 }'; do
+        echo "return shader { fragment = 'a.frag', $keys }" >a.lua
+        expect 1 stats a.lua
+        says '^a.lua:1: error: '
+    done
+}
+
 run_tests
