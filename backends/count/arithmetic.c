@@ -33,6 +33,16 @@ static ug_lane_operation price_of(uint32_t code) {
     return (ug_lane_operation){UG_LANE_PLAIN, code, 1, 1};
 }
 
+uint32_t ug_count_fused(ug_lane_operation operation) {
+    switch (operation.kind == UG_LANE_PLAIN ? operation.detail : 0) {
+    case GLSL(Acos): return 3;
+    case GLSL(Asin): return 4;
+    case GLSL(Atan):
+    case GLSL(Atan2): return 5;
+    default: return 0;
+    }
+}
+
 /* Of the ways to round, those whose results both compilers know to be whole. */
 static bool is_rounding(uint32_t code) {
     return code == GLSL(Floor) || code == GLSL(Ceil) || code == GLSL(Trunc);

@@ -17,4 +17,7 @@ ug_lane_matrix ug_lower_glsl(ug_lane_graph *graph, uint32_t function,
 
 ug_lanes ug_lower_select(ug_lane_graph *graph, ug_lanes condition, ug_lanes chosen, ug_lanes other);
 
+/* The multiply-adds in an operation's polynomial. Each takes a further slot if it may not fuse. */
+uint32_t ug_count_fused(ug_lane_operation operation);
+
 #endif

@@ -138,10 +138,11 @@ static ug_lane simplify(ug_lane_graph *graph, ug_lane_node *node) {
     ug_lane *arguments = node->arguments;
     float left;
     float right;
-    if (!product && arguments[0] > UG_LANE_MODIFIERS &&
+    bool cancels = !product && !graph->has_invariant;
+    if (cancels && arguments[0] > UG_LANE_MODIFIERS &&
         arguments[0] == (arguments[1] ^ UG_LANE_NEGATED))
         return ug_lanes_number(graph, 0).at[0];
-    for (size_t i = 0; i < 2 && !product; i++) {
+    for (size_t i = 0; i < 2 && cancels; i++) {
         ug_lane rest = cancel(graph, arguments[i], arguments[1 - i]);
         if (rest)
             return rest;

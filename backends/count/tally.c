@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "backends/count/arithmetic.h"
+
 /* FXC's `ret`, and what ACO spends on set-up, waits and exports. */
 enum { FIXED_SLOTS = 1, FIXED_SCALAR_OPS = 10 };
 
@@ -136,9 +138,11 @@ static uint32_t count_slots(const ug_lane_graph *graph, usage *usages, uint32_t 
         group->merged = pack(graph, usages, recent, node);
         if (group->merged != node->group)
             continue;
-        slots += node->operation.slots;
+        uint32_t own =
+            node->operation.slots + (usages[i].precise ? ug_count_fused(node->operation) : 0);
+        slots += own;
         if (slots_by_id)
-            slots_by_id[node->id] += node->operation.slots;
+            slots_by_id[node->id] += own;
     }
     return slots;
 }

@@ -177,19 +177,18 @@ static const ug_node *operand_with(const ug_graph *graph, const ug_node *node, u
     return operand && operand->op == op ? operand : NULL;
 }
 
-/* `normalize(v)`, or the library's `v * inversesqrt(dot(v, v) + tiny)`. */
+/* `normalize(v)`, or the library's `v * inversesqrt(dot(v, v) + tiny)`, where the
+ * tiny part may be missing. */
 ug_ref ug_normalized_from(const ug_graph *graph, const ug_node *node) {
     if (node->op != UG_OP_MUL)
         return node->op == UG_OP_NORMALIZE ? node->operands[0] : 0;
-    const ug_node *sum =
-        operand_with(graph, operand_with(graph, node, 1, UG_OP_INVERSESQRT), 0, UG_OP_ADD);
-    const ug_node *squared = operand_with(graph, sum, 0, UG_OP_DOT);
+    const ug_node *root = operand_with(graph, node, 1, UG_OP_INVERSESQRT);
+    const ug_node *sum = operand_with(graph, root, 0, UG_OP_ADD);
     const ug_node *guard = operand_with(graph, sum, 1, UG_OP_CONSTANT);
+    bool is_guarded = guard && guard->type == UG_TYPE_FLOAT && fabs(guard->value[0]) < 1e-20;
+    const ug_node *squared = operand_with(graph, is_guarded ? sum : root, 0, UG_OP_DOT);
     ug_ref vector = node->operands[0];
-    return squared && guard && guard->type == UG_TYPE_FLOAT && fabs(guard->value[0]) < 1e-20 &&
-                   squared->operands[0] == vector && squared->operands[1] == vector
-               ? vector
-               : 0;
+    return squared && squared->operands[0] == vector && squared->operands[1] == vector ? vector : 0;
 }
 
 /* The index of the operand that the node always equals, or -1. */

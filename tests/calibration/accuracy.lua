@@ -5,7 +5,7 @@ local plot = require "plot"
 
 -- HALF seeds from the first are for fitting, and as many after them are held out. Once a held-out
 -- shader has been studied, add HALF to the first: the fitting half takes it in, and the other is new.
-local FIRST_SEED, HALF = 481, 240
+local FIRST_SEED, HALF = 721, 240
 local LEAST_SLOTS = 20
 
 local METRICS = {

@@ -76,6 +76,7 @@ TEST(ranges_remove_guards) {
     assert_tuned_to("t.rgb * min(max(paint * share, 0), 1)", "t.rgb * (paint * share)");
     assert_tuned_to("t.rgb / max(share * t.a ^ 2 + 0.5, 0.001)", "t.rgb / (share * t.a ^ 2 + 0.5)");
     assert_tuned_to("normalize(world.normal)", "world.normal");
+    assert_tuned_to("normalize(world.view)", "world.view");
 }
 
 TEST(ranges_settle_comparisons) {
