@@ -259,8 +259,11 @@ static void read_statement(ug_count_module *module, instruction in) {
     case SpvOpDecorate:
         module->ids[words[1]].located |= words[2] == SpvDecorationLocation;
         module->ids[words[1]].invariant |= words[2] == SpvDecorationInvariant;
+        module->graph.has_invariant |= words[2] == SpvDecorationInvariant;
         break;
     case SpvOpMemberDecorate:
+        module->ids[words[1]].invariant |= words[3] == SpvDecorationInvariant;
+        module->graph.has_invariant |= words[3] == SpvDecorationInvariant;
         if (words[3] == SpvDecorationRowMajor)
             module->ids[words[1]].row_major |= ug_count_member_bit(words[2]);
         break;

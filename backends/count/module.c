@@ -230,7 +230,8 @@ void ug_count_export(ug_count_module *module) {
             lanes = ug_lanes_apply(graph, export, lanes, UG_NO_LANES, UG_NO_LANES);
             ug_lanes_keep(graph, lanes);
             for (uint32_t i = 0; i < lanes.count; i++)
-                graph->nodes[lanes.at[i] >> UG_LANE_SHIFT].precise = variable->invariant;
+                graph->nodes[lanes.at[i] >> UG_LANE_SHIFT].precise =
+                    variable->invariant || module->ids[variable->place.type].invariant;
         }
     }
 }
