@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(Underglow VERSION 0.1.0 LANGUAGES C CXX)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
-option(UNDERGLOW_TESTS "Build the tests and the examples" ${top_level})
+option(UNDERGLOW_TESTS "Build the tests and the examples" OFF)
 option(UNDERGLOW_INSTALL "Add the rules that install and package Underglow" ${top_level})
 option(UNDERGLOW_WERROR "Treat warnings as errors" OFF)
 
