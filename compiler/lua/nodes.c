@@ -15,9 +15,10 @@ static ug_ref check_as(lua_State *L, int argument, ug_type type, const char *wha
     ug_graph *graph = ug_run_of(L)->graph;
     ug_ref given = ug_check_value(L, argument);
     ug_ref value = ug_coerce(graph, given, type);
+    ug_type found = ug_type_of(graph, given);
     if (!value)
-        luaL_error(L, "%s must be a %s, not a %s", what, ug_type_names[type],
-                   ug_type_names[ug_type_of(graph, given)]);
+        luaL_error(L, "%s must be %s %s, not %s %s", what, ug_article_of(type), ug_type_names[type],
+                   ug_article_of(found), ug_type_names[found]);
     return value;
 }
 

@@ -47,7 +47,7 @@ void ug_report_unused_comparisons(const ug_loader *loader) {
     }
 }
 
-/* "#rgb", "#rrggbb" or "#rrggbbaa". Alpha is linear. */
+/* 0 for a string that is not meant as a colour. */
 static ug_ref parse_color(lua_State *L, int index) {
     size_t length = 0;
     const char *text = lua_tolstring(L, index, &length);
@@ -188,7 +188,8 @@ static int call_constructor(lua_State *L) {
     ug_type type = (ug_type)lua_tointeger(L, lua_upvalueindex(1));
     int count = lua_gettop(L);
     if (count > UG_MOST_COMPONENTS)
-        return luaL_error(L, "too many arguments for a %s", ug_type_names[type]);
+        return luaL_error(L, "too many arguments for %s %s", ug_article_of(type),
+                          ug_type_names[type]);
     ug_graph *graph = ug_begin_nodes(L);
     ug_ref parts[UG_MOST_COMPONENTS];
     read_operands(L, count, parts);
@@ -243,7 +244,8 @@ static int refuse_assignment(lua_State *L) {
 }
 
 static int refuse_call(lua_State *L) {
-    return luaL_error(L, "a %s is not a function", push_description(L, 1));
+    ug_type type = ug_type_of(ug_run_of(L)->graph, held_ref(L, 1));
+    return luaL_error(L, "%s %s is not a function", ug_article_of(type), ug_type_names[type]);
 }
 
 static bool parse_swizzle(const char *text, size_t length, uint32_t rows, uint32_t *lanes) {
@@ -268,15 +270,16 @@ static int index_value(lua_State *L) {
         const char *text = lua_tolstring(L, 2, &length);
         uint32_t lanes = 0;
         if (ug_is_matrix(type) || !parse_swizzle(text, length, ug_rows(type), &lanes))
-            return luaL_error(L, "a %s has no '%s'", ug_type_names[type], text);
+            return luaL_error(L, "%s %s has no '%s'", ug_article_of(type), ug_type_names[type],
+                              text);
         return ug_push_value(L, ug_swizzle(graph, value, lanes, (uint32_t)length));
     }
     lua_Integer index = lua_tointeger(L, 2);
     if (index < 1 || index > ug_rows(type))
         return luaL_error(L,
-                          "a %s takes a Lua number from 1 to %d as an index; array { } takes a "
+                          "%s %s takes a Lua number from 1 to %d as an index; array { } takes a "
                           "shader value",
-                          ug_type_names[type], (int)ug_rows(type));
+                          ug_article_of(type), ug_type_names[type], (int)ug_rows(type));
     uint32_t at = (uint32_t)index - 1;
     return ug_push_value(L, ug_is_matrix(type) ? ug_column(graph, value, at)
                                                : ug_slice(graph, value, at, 1));

@@ -266,10 +266,8 @@ static bool can_hold(ug_type scalar, double value) {
     return scalar == UG_TYPE_FLOAT || (value == trunc(value) && fabs(value) <= INT32_MAX);
 }
 
-static bool override_default(planner *p, uint8_t *block, const ug_default *given) {
-    ug_strings names = {0};
-    for (uint32_t i = 0; i < p->members.count; i++)
-        UG_PUSH(p->arena, &names, p->members.items[i].name);
+static bool override_default(planner *p, ug_strings names, uint8_t *block,
+                             const ug_default *given) {
     int index = ug_strings_find(&names, given->name);
     if (index < 0 || !p->members.count)
         return given->inherited ||
@@ -300,10 +298,13 @@ static bool override_default(planner *p, uint8_t *block, const ug_default *given
 static bool add_parameter_block(planner *p) {
     uint32_t size = ug_round_up(p->parameter_size, 16);
     uint8_t *block = ug_alloc(p->arena, size, 1);
-    for (uint32_t i = 0; i < p->members.count; i++)
+    ug_strings names = {0};
+    for (uint32_t i = 0; i < p->members.count; i++) {
         store_default(block, &p->members.items[i], p->values.items[i], UINT32_MAX);
+        UG_PUSH(p->arena, &names, p->members.items[i].name);
+    }
     for (uint32_t i = 0; i < p->material->defaults.count; i++)
-        if (!override_default(p, block, &p->material->defaults.items[i]))
+        if (!override_default(p, names, block, &p->material->defaults.items[i]))
             return false;
     if (size) {
         p->layout->parameter_block = p->layout->blocks.count;
