@@ -124,7 +124,7 @@ const tests = {
 
     async "a contract whose camera previews do not know says so"() {
         fs.writeFileSync("own.lua", `return project { contract = {
-            blocks = { { name = "draw", space = "object", set = 0, binding = 0, slot = 0, members = {
+            blocks = { { name = "draw", scope = "object", set = 0, binding = 0, slot = 0, members = {
                 { name = "to_clip", type = "mat4" }, { name = "model", type = "mat4" } } } },
             inputs = { ["frame.view_projection"] = function(e) return e.draw.to_clip end } } }`);
         fs.writeFileSync("plain.lua", `return material { name = "p", surface = { emissive = 1 } }`);
