@@ -13,7 +13,7 @@ test_a_project_builds_from_a_git_url() {
     check_project -G Ninja -DUNDERGLOW_URL="file://$PWD/origin"
     # The project keeps its own build type, and gets neither tests nor installed files.
     grep -qx 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt
-    grep -qx 'UNDERGLOW_INSTALL:BOOL=OFF' build/CMakeCache.txt
+    grep -qx 'UNDERGLOW_TESTS:BOOL=OFF' build/CMakeCache.txt
     logged cmake --install build --prefix installed
     [[ ! -e installed ]]
 }
