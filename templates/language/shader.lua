@@ -3,6 +3,7 @@ local ir = ...
 local check = ir.import("language/check")
 local materials = ir.import("language/material")
 local project = ir.import("language/project")
+local fill_tiers = ir.import("language/tiers").fill
 
 local M = {}
 
@@ -199,10 +200,12 @@ local function read_budget_flag(items)
       everywhere[key] = number
     end
   end
-  budget = next(budget) and budget or { [tiers[1]] = {} }
-  for _, limits in pairs(budget) do
+  local filled = next(budget) and fill_tiers(budget, "--budget") or {}
+  for i, tier in ipairs(tiers) do
+    local own = budget[tier] or {}
+    budget[tier] = check.copy(filled[i] or {})
     for metric, limit in pairs(everywhere) do
-      limits[metric] = limits[metric] or limit
+      budget[tier][metric] = own[metric] or limit
     end
   end
   return items[1] and budget

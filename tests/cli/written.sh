@@ -42,6 +42,15 @@ test_a_loop_with_no_known_bound_fails_a_budget() {
     expect 3 check out
 }
 
+test_a_limit_without_a_tier_holds_wherever_a_tier_has_none() {
+    fragment a.frag "$read" "$read"
+    expect 3 check a.frag --budget samples=1,high.samples=2
+    says "tier 'low'"
+    expect 0 check a.frag --budget low.samples=2,samples=1 --tier low
+    expect 3 check a.frag --budget low.samples=2,samples=1 --tier high
+    expect 3 check a.frag --budget low.samples=1,1000 --tier high
+}
+
 test_a_shader_in_lua_and_in_glsl_counts_within_a_tenth() {
     cat >a.lua <<'LUA'
 local n, l = normalize(world.normal), param.vec3("l", vec3(0, 1, 0))
