@@ -45,11 +45,11 @@ static char *read_decimal(char *at, decimal *number) {
     return at;
 }
 
-/* Two roundings leave a double a few units from the truth. That decides the float unless the double
- * lies about halfway between two. */
+/* Under 20 roundings leave a double within as many units of the truth. That decides the float
+ * unless the double lies about halfway between two. */
 static bool estimate(decimal number, float *value) {
-    enum { EXACT_POWERS = 22, DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG, MARGIN = 8 };
-    if (abs(number.exponent) > EXACT_POWERS)
+    enum { MOST_POWERS = 37, DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG, MARGIN = 64 };
+    if (abs(number.exponent) > MOST_POWERS)
         return false;
     double power = 1;
     for (int i = abs(number.exponent); i > 0; i--)
@@ -89,17 +89,22 @@ static decimal round_to(decimal number, int count) {
 }
 
 static size_t write_decimal(decimal number, char *out) {
-    char digits[LONGEST];
-    int count = snprintf(digits, sizeof digits, "%llu", (unsigned long long)number.digits);
+    char room[LONGEST] = {0};
+    char *digits = room + LONGEST - 1;
+    int count = 0;
+    for (; number.digits; number.digits /= 10, count++)
+        *--digits = (char)('0' + number.digits % 10);
     int whole = count + number.exponent;
     if (whole < -3 || whole > ENOUGH_DIGITS)
         return (size_t)snprintf(out, LONGEST, "%c.%.9se%d", digits[0], count > 1 ? digits + 1 : "0",
                                 whole - 1);
-    if (whole <= 0)
-        return (size_t)snprintf(out, LONGEST, "0.%.*s%.9s", -whole, "000", digits);
-    if (whole >= count)
-        return (size_t)snprintf(out, LONGEST, "%.9s%.*s.0", digits, whole - count, "00000000");
-    return (size_t)snprintf(out, LONGEST, "%.*s.%.9s", whole, digits, digits + whole);
+    size_t size = 0;
+    for (int i = whole > 0 ? 0 : whole - 1; i < count || i <= whole; i++) {
+        if (i == whole)
+            out[size++] = '.';
+        out[size++] = (char)(i >= 0 && i < count ? digits[i] : '0');
+    }
+    return size;
 }
 
 /* The length of the shorter spelling, or 0 if there is none. */

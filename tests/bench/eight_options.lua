@@ -12,7 +12,8 @@ if option("glowing") then surface.emissive = base * param.float("glow", 2) end
 
 local lighting = { option("soft") and light.half_lambert {} or light.lambert {} }
 if option("shiny") then
-  lighting[#lighting + 1] = light.specular { model = "ggx", form = { medium = "blinn_phong" }, from = "medium" }
+  lighting[#lighting + 1] =
+    light.specular { model = "ggx", form = { medium = "blinn_phong" }, from = "medium" }
 end
 if option("rimmed") then
   lighting[#lighting + 1] = light.fresnel { color = param.color("rim", "#7fb4ff"), power = 3 }

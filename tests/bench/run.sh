@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # run.sh [PART...]: speed beside a peer, in one run. A part is a function called part_NAME, and the
-# default is all of them. Each time is a median, and every run writes to a place that is empty.
+# default is all of them. Times are medians, and every run writes to a place that is empty.
 # RUNS sets how many runs there are (default 7; parts of 1,000 materials or more take fewer), and
 # UNDERGLOW which compiler is measured. The status is 1 if a goal is missed.
 set -euo pipefail
@@ -121,35 +121,51 @@ part_share() {
     goal "of $all samples" "100 * $ours / $all" % '<=' 30
 }
 
-# Two parts share these runs.
-measure_thousand() {
-    [[ ! -v built ]] || return 0
-    need_thousand
-    usage 3 ./underglow check thousand
-    checked=$elapsed
-    usage 3 ./underglow build thousand -o out
-    built=$elapsed
-}
-
 part_check() {
     echo "check beside build, on 1,000 materials"
-    measure_thousand
-    row check "$checked" s
-    row build "$built" s
-    goal 'faster' "$built / $checked" times '>=' 3
+    need_thousand
+    usage 3 ./underglow check thousand
+    checking=$elapsed
+    usage 3 ./underglow build thousand -o out
+    row check "$checking" s
+    row build "$elapsed" s
+    goal 'faster' "$elapsed / $checking" times '>=' 3
+}
+
+# in_tenths COMMAND...: runs it on all of many/, halfway through a run on each of its ten folders,
+# so that both see the same materials and the same drift in the machine's speed. Sets what `usage`
+# does for the whole, and `tenth_elapsed` and `tenth_cpu`, the means of the parts.
+in_tenths() {
+    local tenth whole
+    tenth_elapsed=0 tenth_cpu=0
+    for tenth in {0..9}; do
+        if ((tenth == 5)); then
+            usage 1 "$@" many
+            whole="$elapsed $cpu $megabytes"
+        fi
+        usage 1 "$@" "many/$tenth"
+        tenth_elapsed=$(jq -n "$tenth_elapsed + $elapsed / 10")
+        tenth_cpu=$(jq -n "$tenth_cpu + $cpu / 10")
+    done
+    read -r elapsed cpu megabytes <<<"$whole"
 }
 
 part_many() {
     echo "10,000 materials beside 1,000, with a pack each"
-    measure_thousand
     "$here/generate.sh" 10000 many
-    usage 1 ./underglow build many -o out
+    for tenth in {0..9}; do
+        mkdir "many/$tenth"
+        mv many/*"$tenth".lua "many/$tenth"
+    done
+    in_tenths ./underglow build -o out
     row build "$elapsed" s
-    goal '  longer' "$elapsed / $built" times '<=' 11
+    goal '  longer' "$elapsed / $tenth_elapsed" times '<=' 11
+    row '  more CPU time' "$cpu / $tenth_cpu" times
     goal '  peak memory' "$megabytes" MB '<' 300
-    usage 1 ./underglow check many
+    in_tenths ./underglow check
     row check "$elapsed" s
-    row '  longer' "$elapsed / $checked" times
+    row '  longer' "$elapsed / $tenth_elapsed" times
+    row '  more CPU time' "$cpu / $tenth_cpu" times
     row '  peak memory' "$megabytes" MB
     rm -r many
 }
@@ -166,13 +182,16 @@ part_options() {
 part_chain() {
     echo "CPU time for a chain of 50,000 operations beside 5,000"
     for shape in $chain_shapes; do
-        chain "$shape" 5000 >chain.lua
-        measure "$runs" ./underglow build chain.lua -o out -j1
-        short=$cpu
-        chain "$shape" 50000 >chain.lua
-        measure 3 ./underglow build chain.lua -o out -j1
-        row "${shape/_/ }" "$cpu" s
-        goal '  longer' "$cpu / $short" times '<=' 13
+        chain "$shape" 5000 >short.lua
+        chain "$shape" 50000 >long.lua
+        for _ in 1 2 3; do
+            measure 3 ./underglow build short.lua -o out -j1
+            short=$cpu
+            measure 1 ./underglow build long.lua -o out -j1
+            echo "$cpu $short"
+        done >pairs.txt
+        row "${shape/_/ }" "$(awk '{ print $1 }' pairs.txt | median)" s
+        goal '  longer' "$(awk '{ print $1 / $2 }' pairs.txt | median)" times '<=' 13
     done
 }
 
