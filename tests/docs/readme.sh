@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The README's material and commands.
+# The README's material and commands, and the links of the whole manual.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
@@ -19,6 +19,27 @@ test_its_commands_run() {
     for command in "${commands[@]}"; do
         # shellcheck disable=SC2086
         expect 0 $command
+    done
+}
+
+test_it_lists_every_page() {
+    for page in "$root"/docs/*.md; do
+        grep -qF "(docs/${page##*/})" "$root/README.md" || fail "the README lacks ${page##*/}"
+    done
+}
+
+# The headings of a page, as GitHub spells them in an address.
+anchors() { sed -nE 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
+
+test_every_link_of_the_manual_leads_somewhere() {
+    local page file anchor target
+    for page in "$root"/README.md "$root"/docs/*.md; do
+        while IFS='#' read -r file anchor; do
+            target=${page%/*}/${file:-${page##*/}}
+            [[ -e $target ]] || fail "$page links to $file, which is missing"
+            [[ -z $anchor ]] || grep -qxF "$anchor" <(anchors "$target") ||
+                fail "$page links to $file#$anchor, which is no heading"
+        done < <(cmark-gfm -e table "$page" | grep -oP '(href|src)="\K(?!https?:)[^"]+')
     done
 }
 
