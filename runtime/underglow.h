@@ -21,8 +21,7 @@
  * slots are the same for every tier, pass, option and target.
  *
  * Fields that end in an underscore are private. Later releases only add fields and enumerators, so
- * code keeps compiling, but sizes may change: build the two files and their callers together.
- */
+ * code keeps compiling, but sizes may change: build the two files and their callers together. */
 #ifndef UNDERGLOW_H
 #define UNDERGLOW_H
 

@@ -23,37 +23,9 @@ bool ug_parse_tolerance(const char *text, ug_tolerance *tolerance) {
 
 /* ---- The present rows ----------------------------------------------------------------------- */
 
-/* With forward slashes, and one at the end. The path need not exist yet. */
-static char *absolute_path(ug_arena *arena, const char *path) {
-    const char *tail = "";
-    const char *real = ug_real_path(arena, path);
-    while (!real && strcmp(path, ug_path_folder(arena, path)) != 0) {
-        tail = ug_format_string(arena, "%s/%s", ug_path_name(path), tail);
-        path = ug_path_folder(arena, path);
-        real = ug_real_path(arena, path);
-    }
-    char *whole = ug_format_string(arena, "%s/%s", real && real[1] ? real : "", tail);
-    for (char *at = whole; *whole != '/' && *at; at++) /* Only on Windows does it start so. */
-        if (*at == '\\')
-            *at = '/';
-    return whole;
-}
-
-static const char *from_baseline(ug_baseline *baseline, const char *path) {
+static const char *from_baseline(const ug_baseline *baseline, const char *path) {
     ug_arena *arena = baseline->arena;
-    if (!baseline->folder)
-        baseline->folder = absolute_path(arena, ug_path_folder(arena, baseline->path));
-    const char *from = baseline->folder;
-    const char *to = absolute_path(arena, ug_path_folder(arena, path));
-    size_t common = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        common = from[i] == '/' ? i + 1 : common;
-    ug_buffer relative = {.arena = arena};
-    for (const char *at = from + common; common && *at; at++)
-        if (*at == '/')
-            ug_buffer_print(&relative, "../");
-    ug_buffer_print(&relative, "%s%s", to + common, ug_path_name(path));
-    return ug_plain_text(arena, relative.data);
+    return ug_plain_text(arena, ug_path_from(arena, ug_path_folder(arena, baseline->path), path));
 }
 
 void ug_add_to_baseline(ug_baseline *baseline, const char *path,

@@ -56,30 +56,6 @@ static ug_status run(ug_bakery *bakery, void (*bake)(ug_bakery *, const ug_flatt
 
 /* ---- A surface ------------------------------------------------------------------------------ */
 
-/* The way from a folder, which need not exist yet, to a file. */
-static const char *way_to(ug_arena *arena, const char *folder, const char *file) {
-    int ups = 0;
-    for (; !ug_real_path(arena, folder) && strcmp(folder, ".") != 0;
-         folder = ug_path_folder(arena, folder)) {
-        const char *name = ug_path_name(folder);
-        ups += strcmp(name, "..") == 0 ? -1 : *name && strcmp(name, ".") != 0;
-    }
-    const char *from = ug_real_path(arena, folder);
-    const char *to = ug_real_path(arena, file);
-    if (!from || !to)
-        return file;
-    from = ug_path_join(arena, from, "");
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = strchr("/\\", from[i]) ? i + 1 : shared;
-    for (const char *at = from + shared; *at; at++)
-        ups += strchr("/\\", *at) != NULL;
-    ug_buffer way = {.arena = arena};
-    for (int i = 0; i < ups; i++)
-        ug_buffer_print(&way, "../");
-    return ug_format_string(arena, "%s%s", way.data ? way.data : "./", to + shared);
-}
-
 /* Where the new file lies decides which project it belongs to, and what it may require. */
 static void warn_if_stranded(ug_bakery *bakery) {
     ug_diagnostics found = {.arena = bakery->arena};
@@ -94,8 +70,11 @@ static void warn_if_stranded(ug_bakery *bakery) {
 }
 
 static void bake_surface(ug_bakery *bakery, const ug_flattener *flat) {
-    const char *module = way_to(bakery->arena, ug_path_folder(bakery->arena, bakery->output),
-                                bakery->paths->items[0]);
+    ug_arena *arena = bakery->arena;
+    const char *module =
+        ug_path_from(arena, ug_path_folder(arena, bakery->output), bakery->paths->items[0]);
+    if (!ug_starts_with(module, "../"))
+        module = ug_format_string(arena, "./%s", module);
     bool gltf = bakery->flags[UG_FLAG_PACKING].chosen >> UG_PACKING_GLTF;
     if (ug_make_texture_set(flat, gltf ? UG_PACKING_GLTF : UG_PACKING_MAER, bakery->output, module,
                             &bakery->files) &&

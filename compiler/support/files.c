@@ -300,3 +300,33 @@ bool ug_path_has_extension(const char *path, const char *extension) {
             return false;
     return true;
 }
+
+/* With forward slashes, and one at the end. The path need not exist yet. */
+static char *absolute_path(ug_arena *arena, const char *path) {
+    const char *tail = "";
+    const char *real = ug_real_path(arena, path);
+    while (!real && strcmp(path, ug_path_folder(arena, path)) != 0) {
+        tail = ug_format_string(arena, "%s/%s", ug_path_name(path), tail);
+        path = ug_path_folder(arena, path);
+        real = ug_real_path(arena, path);
+    }
+    char *whole = ug_format_string(arena, "%s/%s", real && real[1] ? real : "", tail);
+    for (char *at = whole; *whole != '/' && *at; at++) /* Only on Windows does it start so. */
+        if (*at == '\\')
+            *at = '/';
+    return whole;
+}
+
+const char *ug_path_from(ug_arena *arena, const char *folder, const char *file) {
+    const char *from = absolute_path(arena, folder);
+    const char *to = absolute_path(arena, ug_path_folder(arena, file));
+    size_t common = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+        common = from[i] == '/' ? i + 1 : common;
+    ug_buffer way = {.arena = arena};
+    for (const char *at = from + common; common && *at; at++)
+        if (*at == '/')
+            ug_buffer_print(&way, "../");
+    ug_buffer_print(&way, "%s%s", to + common, ug_path_name(file));
+    return way.data;
+}

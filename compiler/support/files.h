@@ -51,6 +51,9 @@ const char *ug_path_join(ug_arena *arena, const char *folder, const char *name);
 const char *ug_path_folder(ug_arena *arena, const char *path);
 const char *ug_path_name(const char *path);
 
+/* The way from a folder to a file, with forward slashes. Neither need exist yet. */
+const char *ug_path_from(ug_arena *arena, const char *folder, const char *file);
+
 /* `extension` is in lower case, with its dot; the path's may be in any case. */
 bool ug_path_has_extension(const char *path, const char *extension);
 

@@ -251,6 +251,26 @@ function M.strict(t, what)
   end)
 end
 
+--- A view of a table that passes for a plain one, but refuses changes.
+---@generic T: table
+---@param t T
+---@param what string
+---@return T
+function M.read_only(t, what)
+  local view = {}
+  trusted[view] = true
+  return setmetatable(view, {
+    __metatable = true,
+    __index = t,
+    __newindex = function()
+      ir.fail(what .. " cannot be changed once it is made")
+    end,
+    __pairs = function()
+      return pairs(M.copy(t))
+    end,
+  })
+end
+
 --- What users hold in place of something that they may read but not change.
 ---@param kind string
 ---@param fields table
