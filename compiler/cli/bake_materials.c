@@ -8,6 +8,7 @@
 #include "compiler/lua/load.h"
 #include "compiler/report/texture_set.h"
 #include "compiler/support/files.h"
+#include "compiler/support/text.h"
 
 /* 0 unless the text starts with a side's length. */
 static uint32_t read_side(const char **text) {
