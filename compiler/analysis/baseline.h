@@ -31,7 +31,7 @@ typedef struct ug_baseline {
     ug_strings tiers; /* Those that are checked. Default: all. */
     ug_tolerance tolerance;
 
-    ug_set files;       /* Those that compiled, as rows name them. */
+    ug_set files; /* Those that compiled, as rows name them. */
     ug_baseline_rows recorded, present;
 } ug_baseline;
 

@@ -246,7 +246,8 @@ material = ir.entry(function(given)
   local surface, state = read_surface(description.surface), M.read_state(description)
   local built = M.read_header(description, given, state)
   built.shadings = ir.import("language/shadings")(description, surface, state)
-  local fields = merge(description, state, { surface = check.read_only(surface, "a material's surface") })
+  local fields = merge(description, state)
+  fields.surface = check.read_only(surface, "a material's surface")
   fields.lint = given.lint
   local made = check.handle("material", fields, KEYS)
   descriptions[made], M.built[made] = description, built

@@ -4,7 +4,7 @@ local measure = require "measure"
 local plot = require "plot"
 
 -- HALF seeds from the first are for fitting, and as many after them are held out. Once a held-out
--- shader has been studied, add HALF to the first: the fitting half takes it in, and the other is new.
+-- shader has been studied, add HALF to the first: its half is then for fitting.
 local FIRST_SEED, HALF = 721, 240
 local LEAST_SLOTS = 20
 

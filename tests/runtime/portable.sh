@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 work=$PWD/build/portable
 sources=(runtime/underglow.c compiler/pack/{read,write}.c compiler/support/{arena,buffer,set,thread}.c)
-flags=(-std=gnu11 -O1 -I. -Itests/runtime '-DFIXTURES="tests/fixtures"')
+flags=(-std=gnu11 -O1 -I. -Itests/runtime '-DSOURCE_FOLDER="."')
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 # check NAME LAUNCHER COMPILER...

@@ -11,7 +11,7 @@ for i, name in ipairs(NAMES) do
   total = total + named(value * mesh.uv1.x, name) / 20
 end
 
-local tint = param.color("tint", "#ffe0c0", { per_instance = true })
+local tint = param.color("tint", "#ffe0c0")
 local level = param.int("level", 1, { per_instance = true })
 local lit = param.bool("lit", true, { per_instance = true })
 
