@@ -157,11 +157,16 @@ part_many() {
         mkdir "many/$tenth"
         mv many/*"$tenth".lua "many/$tenth"
     done
-    in_tenths ./underglow build -o out
-    row build "$elapsed" s
-    goal '  longer' "$elapsed / $tenth_elapsed" times '<=' 11
-    row '  more CPU time' "$cpu / $tenth_cpu" times
-    goal '  peak memory' "$megabytes" MB '<' 300
+    for _ in 1 2 3; do
+        in_tenths ./underglow build -o out
+        echo "$elapsed $tenth_elapsed $cpu $tenth_cpu $megabytes"
+    done >rounds.txt
+    row build "$(awk '{ print $1 }' rounds.txt | median)" s
+    goal '  longer' "$(awk '{ print $1 / $2 }' rounds.txt | median)" times '<=' 11
+    row '    least' "$(awk '{ print $1 / $2 }' rounds.txt | jq -s min)" times
+    row '    most' "$(awk '{ print $1 / $2 }' rounds.txt | jq -s max)" times
+    row '  more CPU time' "$(awk '{ print $3 / $4 }' rounds.txt | median)" times
+    goal '  peak memory' "$(awk '{ print $5 }' rounds.txt | jq -s max)" MB '<' 300
     in_tenths ./underglow check
     row check "$elapsed" s
     row '  longer' "$elapsed / $tenth_elapsed" times
