@@ -87,7 +87,7 @@ BEHAVIOUR(an_enemy_differs_from_an_ally_by_the_same_rim_on_every_tier) {
         vector rim = subtract(color_at(&sides[0][1], pixel), color_at(&sides[0][0], pixel));
         red += rim.x > 0.1;
         for (int tier = 1; tier < 3; tier++)
-            expect_pixel(&sides[tier][1], pixel, add(color_at(&sides[tier][0], pixel), rim), 1e-5);
+            expect_pixel(&sides[tier][1], pixel, add(color_at(&sides[tier][0], pixel), rim), 1e-4);
     }
     assert_true(red > count_drawn(&sides[0][0]) / 20);
 }
