@@ -136,6 +136,36 @@ static ug_ref fold_dot(ug_graph *graph, ug_ref vector, ug_ref axis) {
                     ug_float(graph, known.value[lane]), 0);
 }
 
+/* A matrix times a constant is a weighted sum of its columns, and those of one weight are added
+ * first. NVIDIA's OpenGL driver 580 gets `(m * vec3(0.5)).z` wrong, so this applies at any level.
+ */
+static ug_ref fold_product(ug_graph *graph, ug_ref matrix, ug_ref constant) {
+    const ug_node known = *ug_node_of(graph, constant);
+    if (known.op != UG_OP_CONSTANT || !ug_is_matrix(ug_type_of(graph, matrix)))
+        return 0;
+    uint32_t size = ug_rows(known.type);
+    ug_ref sums[4] = {0};
+    for (uint32_t column = 0; column < ug_columns(known.type); column++) {
+        const double *weights = known.value + (size_t)column * size;
+        ug_ref groups[4] = {0};
+        for (uint32_t i = 0; i < size; i++) {
+            uint32_t first = 0;
+            while (first < i && weights[first] != weights[i])
+                first++;
+            ug_ref next = ug_column(graph, matrix, i);
+            groups[first] = first == i ? next : ug_apply(graph, UG_OP_ADD, groups[first], next, 0);
+        }
+        ug_ref sum = ug_float(graph, 0);
+        for (uint32_t i = 0; i < size; i++)
+            if (groups[i])
+                sum = ug_apply(
+                    graph, UG_OP_ADD, sum,
+                    ug_apply(graph, UG_OP_MUL, groups[i], ug_float(graph, weights[i]), 0), 0);
+        sums[column] = sum;
+    }
+    return ug_is_matrix(known.type) ? ug_construct(graph, known.type, sums, size) : sums[0];
+}
+
 /* Array indices are counted from 1 in Lua and from 0 here: the two offsets cancel. */
 static ug_ref fold_int_sum(ug_graph *graph, ug_ref sum, ug_ref offset) {
     const ug_node inner = *ug_node_of(graph, sum);
@@ -162,8 +192,7 @@ static ug_ref fold_commuting(ug_graph *graph, ug_op op, ug_ref a, ug_ref b) {
         if (zero || one)
             return zero ? b : a;
         return ug_is_filled(graph, b, -1) ? ug_apply(graph, UG_OP_MINUS, a, 0, 0) : 0;
-    case UG_OP_CROSS:
-    case UG_OP_PRODUCT: return zero && !ug_is_matrix(ug_type_of(graph, b)) ? b : 0;
+    case UG_OP_CROSS: return zero ? b : 0;
     default: return 0;
     }
 }
@@ -212,6 +241,7 @@ static ug_ref find_identity(ug_graph *graph, ug_op op, ug_ref a, ug_ref b, ug_re
         return ug_is_filled(graph, a, 0) ? ug_apply(graph, UG_OP_MINUS, b, 0, 0) : 0;
     case UG_OP_DIV: return ug_is_filled(graph, a, 0) || ug_is_filled(graph, b, 1) ? a : 0;
     case UG_OP_POW: return fold_power(graph, a, b);
+    case UG_OP_PRODUCT: return fold_product(graph, a, b);
     case UG_OP_MINUS: {
         const ug_node *difference = ug_node_of(graph, a);
         if (difference->op == UG_OP_SUB)

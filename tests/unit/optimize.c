@@ -68,6 +68,13 @@ TEST(rounding_that_would_show_is_kept) {
     }
 }
 
+TEST(a_matrix_times_a_constant_is_a_sum_of_columns_at_any_level) {
+    ug_compiled material =
+        compile_color("t.rgb * (m * vec3(0.5)).z", (ug_compile_options){.unoptimized = true});
+    assert_non_null(strstr(material.variants.items[0].code[UG_TARGET_GLSL][UG_FRAGMENT].data,
+                           "m_m[0] + u_material.m_m[1]"));
+}
+
 TEST(a_shared_vector_multiplies_once) {
     assert_tuned_to("u * paint * t.x + t.yzw + t.y * u", "t.yzw + u * (paint * t.x + t.y)");
 }
@@ -236,6 +243,7 @@ int main(void) {
         SCRATCH_TEST(chains_of_multiply_adds_merge),
         SCRATCH_TEST(a_guard_frees_what_it_guards_from_exact_rounding),
         SCRATCH_TEST(rounding_that_would_show_is_kept),
+        SCRATCH_TEST(a_matrix_times_a_constant_is_a_sum_of_columns_at_any_level),
         SCRATCH_TEST(a_shared_vector_multiplies_once),
         SCRATCH_TEST(ranges_remove_guards),
         SCRATCH_TEST(ranges_settle_comparisons),
