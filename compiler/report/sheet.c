@@ -62,6 +62,9 @@ static void write_caption(const ug_sheet *sheet, const ug_caption *caption, uint
                           uint32_t top) {
     uint32_t right = left + sheet->tile_size;
     uint32_t needed = width_of(caption->title) + UG_GLYPH_WIDTH + width_of(caption->count);
+    /* Short titles are sized like a usual one, so that neighbours match. */
+    uint32_t usual = width_of("minimal 100/100");
+    needed = needed > usual ? needed : usual;
     uint32_t scale = needed * TITLE_SCALE <= sheet->tile_size ? TITLE_SCALE : 1;
     uint32_t count_width = width_of(caption->count) * scale;
     uint32_t after_title = left + (width_of(caption->title) + UG_GLYPH_WIDTH) * scale;
