@@ -8,6 +8,7 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
+#include <glslang/build_info.h>
 
 extern "C" {
 #include "backends/result.h"
@@ -79,7 +80,11 @@ ug_backend_result compile(const ug_shader_text *text, ug_spirv *spirv) {
     if (!program.link(messages) || (text->assigns_locations && !program.mapIO()))
         return ug_backend_result_copy(false, program.getInfoLog());
     glslang::TIntermediate *tree = program.getIntermediate(stage);
+#if GLSLANG_VERSION_MAJOR >= 14 // The tree is opaque from then on.
+    shader.setSourceFile(text->file.name);
+#else
     tree->setSourceFile(text->file.name);
+#endif
     glslang::SpvOptions options;
     options.generateDebugInfo = true;
     std::vector<unsigned> words;
