@@ -39,7 +39,11 @@ mkdir -p "$cache"
             d3dcompiler_47.dll -o compile.exe
         cp "$here/compile.c" built.c
     fi
-    [ -d wine ] || wine wineboot --init >/dev/null 2>&1 9>&-
+    # Wine's server must not inherit the lock. This shell holds it until the prefix is whole.
+    if [ ! -e wine/booted ]; then
+        wine wineboot --init >/dev/null 2>&1 9>&-
+        touch wine/booted
+    fi
 ) 9>"$cache/lock"
 
 exec wine "$cache/compile.exe" "$@"
