@@ -8,8 +8,6 @@
 /* The header defines it inline only; this makes the one external definition. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType); // NOLINT
 
-enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
-
 typedef struct instruction {
     SpvOp opcode;
     uint32_t length;
@@ -88,7 +86,7 @@ static ug_lane join_vector(ug_lane_graph *graph, ug_lane all, ug_lanes lanes) {
 static void read_image(ug_count_module *module, instruction in, ug_lane_kind kind, uint32_t mask) {
     ug_lane_graph *graph = &module->graph;
     const uint32_t *image = module->ids[module->ids[in.words[3]].words[1]].words;
-    if ((image[0] & SpvOpCodeMask) == SpvOpTypeSampledImage)
+    if (ug_opcode(image) == SpvOpTypeSampledImage)
         image = module->ids[image[2]].words;
     bool cube = image[3] == SpvDimCube && kind == UG_LANE_SAMPLE;
 
@@ -310,7 +308,7 @@ static void read_statement(ug_count_module *module, instruction in) {
 }
 
 static void read_instruction(ug_count_module *module, const uint32_t *words) {
-    instruction in = {(SpvOp)(words[0] & SpvOpCodeMask), words[0] >> SpvWordCountShift, words, 0};
+    instruction in = {ug_opcode(words), ug_word_count(words), words, 0};
     bool has_result;
     bool has_type;
     SpvHasResultAndType(in.opcode, &has_result, &has_type);
@@ -331,9 +329,8 @@ static void read_instruction(ug_count_module *module, const uint32_t *words) {
 static void survey(ug_count_module *module, ug_spirv spirv) {
     uint32_t merge = 0;
     uint32_t returns = 0;
-    for (const uint32_t *at = spirv.words + HEADER_WORDS; at < spirv.words + spirv.count;
-         at += ug_count_length(at)) {
-        switch (ug_count_opcode(at)) {
+    UG_EACH_INSTRUCTION(at, spirv) {
+        switch (ug_opcode(at)) {
         case SpvOpSelectionMerge: merge = at[1]; break;
         case SpvOpBranchConditional: module->branches |= at[2] != merge && at[3] != merge; break;
         case SpvOpReturn: module->repeats |= returns++ > 0; break;
@@ -350,8 +347,7 @@ static void survey(ug_count_module *module, ug_spirv spirv) {
 static void keep_merged_values(ug_count_module *module) {
     for (uint32_t id = 1; id < module->bound; id++) {
         const uint32_t *words = module->ids[id].words;
-        for (uint32_t i = 3; ug_count_opcode(words) == SpvOpPhi && i < ug_count_length(words);
-             i += 2)
+        for (uint32_t i = 3; ug_opcode(words) == SpvOpPhi && i < ug_word_count(words); i += 2)
             keep_value(module, words[i]);
     }
 }
@@ -370,11 +366,11 @@ static bool tally_branches(ug_count_module *module, ug_spirv spirv, const ug_loo
 
 bool ug_count_bounded(ug_spirv spirv, const ug_loop_bounds *bounds, ug_counts *counts,
                       uint32_t *slots_by_id) {
-    ug_count_module module = {.bound = spirv.words[BOUND_WORD]};
+    ug_count_module module = {.bound = spirv.words[UG_SPIRV_BOUND]};
     survey(&module, spirv);
     module.ids = calloc(module.bound, sizeof *module.ids);
     bool ok = module.ids && ug_lane_graph_start(&module.graph);
-    for (size_t at = HEADER_WORDS; ok && at < spirv.count;
+    for (size_t at = UG_SPIRV_HEADER; ok && at < spirv.count;
          at += spirv.words[at] >> SpvWordCountShift) {
         read_instruction(&module, &spirv.words[at]);
         ok = !module.graph.failed;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { HEADER_WORDS = 5, METRICS = 3, MOST_TESTS = 16 };
+enum { METRICS = 3, MOST_TESTS = 16 };
 
 /* By label. A function's id has only `entry`. */
 typedef struct block {
@@ -35,12 +35,12 @@ static uint32_t target_of(const flow *f, uint32_t label, uint32_t index) {
     const ug_count_id *ids = f->module->ids;
     if (!end)
         return 0;
-    switch (ug_count_opcode(end)) {
+    switch (ug_opcode(end)) {
     case SpvOpBranch: return index < 1 ? end[1] : 0;
     case SpvOpBranchConditional: return index < 2 ? end[2 + index] : 0;
     case SpvOpSwitch:
         index = 2 + index * (ids[ids[end[1]].words[1]].words[2] > 32 ? 3 : 2);
-        return index < ug_count_length(end) ? end[index] : 0;
+        return index < ug_word_count(end) ? end[index] : 0;
     default: return 0;
     }
 }
@@ -53,9 +53,8 @@ static uint32_t successor_of(const flow *f, uint32_t label, uint32_t index) {
 static void read_blocks(flow *f, ug_spirv spirv) {
     uint32_t label = 0;
     uint32_t function = 0;
-    for (const uint32_t *at = spirv.words + HEADER_WORDS; at < spirv.words + spirv.count;
-         at += ug_count_length(at)) {
-        SpvOp opcode = ug_count_opcode(at);
+    UG_EACH_INSTRUCTION(at, spirv) {
+        SpvOp opcode = ug_opcode(at);
         if (opcode == SpvOpEntryPoint) {
             f->main = at[2];
         } else if (opcode == SpvOpFunction) {
@@ -79,18 +78,18 @@ static void read_blocks(flow *f, ug_spirv spirv) {
 /* Whether going to `label` is leaving the loop. */
 static bool leaves(const flow *f, uint32_t label, uint32_t exit) {
     return label == exit ||
-           (ug_count_opcode(f->blocks[label].end) == SpvOpBranch && target_of(f, label, 0) == exit);
+           (ug_opcode(f->blocks[label].end) == SpvOpBranch && target_of(f, label, 0) == exit);
 }
 
 /* `i < 8 && f(x)` branches round the call, to a block that then leaves: whether `label` is that
  * block, for the way from `from` on which its condition is `value`. */
 static bool leaves_after(const flow *f, uint32_t from, bool value, uint32_t label, uint32_t exit) {
     const uint32_t *end = f->blocks[label].end;
-    if (ug_count_opcode(end) != SpvOpBranchConditional)
+    if (ug_opcode(end) != SpvOpBranchConditional)
         return false;
     const uint32_t *phi = f->module->ids[end[1]].words;
-    for (uint32_t i = 3; ug_count_opcode(phi) == SpvOpPhi && i < ug_count_length(phi); i += 2) {
-        SpvOp known = ug_count_opcode(f->module->ids[phi[i]].words);
+    for (uint32_t i = 3; ug_opcode(phi) == SpvOpPhi && i < ug_word_count(phi); i += 2) {
+        SpvOp known = ug_opcode(f->module->ids[phi[i]].words);
         bool is_same = phi[i] == f->blocks[from].end[1] ||
                        known == (value ? SpvOpConstantTrue : SpvOpConstantFalse);
         if (phi[i + 1] == from && is_same)
@@ -112,8 +111,8 @@ static bool ends_loop(const flow *f, uint32_t header, uint32_t label, bool value
 static uint32_t try_test(const flow *f, uint32_t header, uint32_t label, double *trips) {
     block *loop = &f->blocks[header];
     const uint32_t *end = f->blocks[label].end;
-    if (ug_count_opcode(end) != SpvOpBranchConditional)
-        return ug_count_opcode(end) == SpvOpBranch ? end[1] : 0;
+    if (ug_opcode(end) != SpvOpBranchConditional)
+        return ug_opcode(end) == SpvOpBranch ? end[1] : 0;
     bool staying = ends_loop(f, header, label, false);
     if (!staying && !ends_loop(f, header, label, true))
         return 0;
@@ -132,7 +131,7 @@ static void bound_loop(flow *f, uint32_t header) {
     uint32_t label = header;
     for (int i = 0; label && i < MOST_TESTS; i++) {
         label = try_test(f, header, label, &trips);
-        if (ug_count_opcode(f->blocks[label].merge) == SpvOpLoopMerge)
+        if (ug_opcode(f->blocks[label].merge) == SpvOpLoopMerge)
             break;
     }
     try_test(f, header, loop->latch, &trips);
@@ -158,8 +157,8 @@ static void place(flow *f, uint32_t label, uint32_t loop, double weight) {
 static uint32_t next_callee(const flow *f, uint32_t label, const uint32_t **at) {
     *at = *at ? *at : f->module->ids[label].words;
     while (*at < f->blocks[label].end) {
-        *at += ug_count_length(*at);
-        if (ug_count_opcode(*at) == SpvOpFunctionCall)
+        *at += ug_word_count(*at);
+        if (ug_opcode(*at) == SpvOpFunctionCall)
             return f->blocks[(*at)[3]].entry;
     }
     return 0;
@@ -169,7 +168,7 @@ static void open_block(flow *f, uint32_t label) {
     block *here = &f->blocks[label];
     here->state = OPEN;
     f->stack[f->depth++] = label;
-    if (ug_count_opcode(here->merge) == SpvOpLoopMerge) {
+    if (ug_opcode(here->merge) == SpvOpLoopMerge) {
         place(f, here->merge[1], here->loop, here->weight);
         bound_loop(f, label);
     }

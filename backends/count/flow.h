@@ -3,16 +3,7 @@
 #define UG_COUNT_FLOW_H
 
 #include "backends/count/module.h"
-
-#include <spirv.h>
-
-static inline SpvOp ug_count_opcode(const uint32_t *words) {
-    return words ? (SpvOp)(words[0] & SpvOpCodeMask) : SpvOpNop;
-}
-
-static inline uint32_t ug_count_length(const uint32_t *words) {
-    return words ? words[0] >> SpvWordCountShift : 0;
-}
+#include "backends/words.h"
 
 /* How many times `condition` is `staying` before it first is not, as the loop that `header` starts
  * and `latch` closes goes round. Negative unless that is certain. */

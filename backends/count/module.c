@@ -1,13 +1,14 @@
 #include "backends/count/module.h"
 
-#include <spirv.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "backends/words.h"
 
 enum { MOST_LANES = 1 << 24 };
 
 static SpvOp opcode_of(const ug_count_id *id) {
-    return id->words ? (SpvOp)(id->words[0] & SpvOpCodeMask) : SpvOpNop;
+    return ug_opcode(id->words);
 }
 
 static SpvStorageClass storage_of(const ug_count_id *variable) {

@@ -33,7 +33,7 @@ typedef struct counter {
 
 static bool read_constant(const ug_count_id *ids, uint32_t id, uint32_t *bits) {
     const uint32_t *words = ids[id].words;
-    if (ug_count_opcode(words) != SpvOpConstant || ids[words[1]].words[2] != 32)
+    if (ug_opcode(words) != SpvOpConstant || ids[words[1]].words[2] != 32)
         return false;
     *bits = words[3];
     return true;
@@ -110,18 +110,18 @@ static double run_counter(counter c) {
 /* `tested` must be one of the header's phis, or its next value. */
 static double find_counter(counter c, uint32_t tested) {
     const uint32_t *phi = c.ids[c.header].words;
-    for (phi += ug_count_length(phi);; phi += ug_count_length(phi)) {
-        SpvOp opcode = ug_count_opcode(phi);
+    for (phi += ug_word_count(phi);; phi += ug_word_count(phi)) {
+        SpvOp opcode = ug_opcode(phi);
         if (opcode != SpvOpPhi && opcode != SpvOpLine && opcode != SpvOpNoLine)
             return UNKNOWN;
-        if (opcode != SpvOpPhi || ug_count_length(phi) != 7)
+        if (opcode != SpvOpPhi || ug_word_count(phi) != 7)
             continue;
         uint32_t next = phi[phi[4] == c.latch ? 3 : 5];
         const uint32_t *update = c.ids[next].words;
-        if ((tested != phi[2] && tested != next) || ug_count_length(update) != 5 ||
+        if ((tested != phi[2] && tested != next) || ug_word_count(update) != 5 ||
             !read_constant(c.ids, phi[phi[4] == c.latch ? 5 : 3], &c.value))
             continue;
-        c.update = ug_count_opcode(update);
+        c.update = ug_opcode(update);
         bool commutes = c.update == SpvOpIAdd || c.update == SpvOpFAdd;
         uint32_t step = commutes && update[4] == phi[2] ? 3 : 4;
         counter probe = c;
@@ -135,7 +135,7 @@ static double find_counter(counter c, uint32_t tested) {
 /* `float(i) < 4.0` is `i < 4`, as long as floats hold every integer on the way. */
 static double find_converted_counter(counter c, uint32_t tested) {
     const uint32_t *words = c.ids[tested].words;
-    if (ug_count_opcode(words) != SpvOpConvertSToF)
+    if (ug_opcode(words) != SpvOpConvertSToF)
         return find_counter(c, tested);
     float limit = as_real(c.limit);
     if (!(limit > -EXACT_INTEGERS && limit < EXACT_INTEGERS) || limit != (float)(int32_t)limit)
@@ -147,7 +147,7 @@ static double find_converted_counter(counter c, uint32_t tested) {
 
 static double read_condition(counter c, uint32_t condition, bool staying, int depth) {
     const uint32_t *words = c.ids[condition].words;
-    SpvOp opcode = ug_count_opcode(words);
+    SpvOp opcode = ug_opcode(words);
     if (opcode == SpvOpLogicalNot && depth)
         return read_condition(c, words[3], !staying, depth - 1);
     if (opcode == (staying ? SpvOpLogicalAnd : SpvOpLogicalOr) && depth) {

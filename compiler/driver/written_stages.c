@@ -5,8 +5,6 @@
 #include "compiler/driver/written.h"
 #include "compiler/support/text.h"
 
-enum { ATTRIBUTE_LOCATIONS = 16 };
-
 /* In lower case, and with its index. "" for none. */
 static const char *plain_semantic(ug_arena *arena, const char *semantic) {
     size_t length = semantic ? strlen(semantic) : 0;
@@ -35,29 +33,6 @@ static bool is_attribute(ug_arena *arena, const ug_attribute *attribute, const u
                    ug_format_string(arena, "%s%s", prefixes[i], attribute->name)) == 0)
             return !id->located || id->location == attribute->location;
     return false;
-}
-
-static uint32_t span_of(const ug_attribute *attribute) {
-    return attribute->location < ATTRIBUTE_LOCATIONS
-               ? ((1U << ug_columns(attribute->type)) - 1) << attribute->location
-               : UINT32_MAX;
-}
-
-static uint32_t locations_of(const ug_attribute *attributes, uint32_t count) {
-    uint32_t used = UINT32_MAX << ATTRIBUTE_LOCATIONS;
-    for (uint32_t i = 0; i < count; i++)
-        used |= span_of(&attributes[i]);
-    return used;
-}
-
-/* One that the engine does not reserve, if there is any. */
-static void choose_location(const ug_contract *contract, uint32_t used, ug_attribute *attribute) {
-    uint32_t reserved = locations_of(contract->attributes.items, contract->attributes.count);
-    for (int pass = 0; pass < 2; pass++, reserved = 0)
-        for (attribute->location = 0; attribute->location < ATTRIBUTE_LOCATIONS;
-             attribute->location++)
-            if (!((used | reserved) & span_of(attribute)))
-                return;
 }
 
 /* Returns whether its location is settled. */
@@ -94,14 +69,13 @@ static bool add_attribute(ug_material_build *build, ug_layout *layout, ug_set *i
            strcmp(layout->attributes.items[index].name, made.name) != 0)
         index++;
     if (index == layout->attributes.count) {
-        uint32_t used = locations_of(layout->attributes.items, layout->attributes.count);
         if (!is_settled)
-            choose_location(&build->unit->contract, used, &made);
-        if (used & span_of(&made))
+            made.location = ug_choose_location(layout, &build->unit->contract, made.type);
+        if (!ug_is_location_free(layout, made.type, made.location))
             return ug_report(&build->diagnostics, UG_ERROR, file,
                              "the attribute '%s' cannot have location %u: another has it, on this "
                              "or another tier, or it is past the limit of %d",
-                             made.name, made.location, ATTRIBUTE_LOCATIONS);
+                             made.name, made.location, UG_ATTRIBUTE_LOCATIONS);
         made.identifier = ug_identifier(identifiers, "a", made.name);
         if (!made.semantic)
             made.semantic = ug_format_string(&build->arena, "ATTRIBUTE%u", made.location);

@@ -46,10 +46,14 @@ static const char *describe_depth(const compilation *c) {
     return "includes nest deeper than the limit of 32";
 }
 
+const char *ug_after_directive(const char *line, const char *name) {
+    const char *at = line + strspn(line, " \t");
+    return *at == '#' ? ug_after(at + 1 + strspn(at + 1, " \t"), name) : NULL;
+}
+
 static bool says_once(const char *text) {
     for (const char *line = text; line; line = ug_source_line(&(ug_source){.text = line}, 2)) {
-        const char *at = line + strspn(line, " \t");
-        at = *at == '#' ? ug_after(at + 1 + strspn(at + 1, " \t"), "pragma") : NULL;
+        const char *at = ug_after_directive(line, "pragma");
         if (at && ug_starts_with(at + strspn(at, " \t"), "once"))
             return true;
     }

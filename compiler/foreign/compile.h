@@ -24,6 +24,9 @@ typedef struct ug_foreign {
 bool ug_compile_foreign(ug_arena *arena, const ug_foreign_desc *desc, ug_foreign *foreign,
                         ug_diagnostics *diagnostics);
 
+/* What follows `#name` on the line, or null if it is no such directive. */
+const char *ug_after_directive(const char *line, const char *name);
+
 /* Where a line is, given the name that a message or an OpString has for its file. */
 ug_location ug_foreign_location(const ug_foreign *foreign, const char *file, uint32_t line);
 

@@ -33,8 +33,7 @@ static attempt try_reading(ug_arena *arena, const ug_foreign_desc *desc) {
 static long find_version(ug_location *where) {
     const char *line = where->source->text;
     for (uint32_t number = 1; line; number++) {
-        const char *at = line + strspn(line, " \t");
-        at = *at == '#' ? ug_after(at + 1 + strspn(at + 1, " \t"), "version") : NULL;
+        const char *at = ug_after_directive(line, "version");
         if (at) {
             where->line = number;
             return strtol(at, NULL, 10);

@@ -4,8 +4,6 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include "compiler/foreign/machine.h"
 
-enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
-
 static ug_glsl_type leaf_shape(ug_type type) {
     return (ug_glsl_type){UG_GLSL_LEAF, .leaf = type};
 }
@@ -98,11 +96,11 @@ static void read_instruction(ug_arena *arena, ug_library *library, const uint32_
 void ug_open_library(ug_arena *arena, ug_library *library) {
     const ug_spirv spirv = library->foreign.spirv;
     const uint32_t *end = spirv.words + spirv.count;
-    library->id_count = spirv.words[BOUND_WORD];
+    library->id_count = spirv.words[UG_SPIRV_BOUND];
     library->ids = UG_NEW(arena, ug_library_id, library->id_count);
-    for (const uint32_t *at = spirv.words + HEADER_WORDS; at < end; at += ug_word_count(at))
+    for (const uint32_t *at = spirv.words + UG_SPIRV_HEADER; at < end; at += ug_word_count(at))
         read_instruction(arena, library, at);
-    for (const uint32_t *at = spirv.words + HEADER_WORDS; at < end; at += ug_word_count(at))
+    for (const uint32_t *at = spirv.words + UG_SPIRV_HEADER; at < end; at += ug_word_count(at))
         if (ug_opcode(at) == SpvOpMemberName)
             library->ids[at[1]].shape->names[at[2]] = (const char *)&at[3];
 }

@@ -2,24 +2,9 @@
 #ifndef UG_FOREIGN_MODULE_H
 #define UG_FOREIGN_MODULE_H
 
-#include <spirv/unified1/spirv.h>
-
+#include "backends/words.h"
 #include "compiler/foreign/compile.h"
 #include "compiler/ir/unit.h"
-
-enum { UG_SPIRV_VERSION = 1, UG_SPIRV_BOUND = 3, UG_SPIRV_HEADER = 5 }; /* Words. */
-
-static inline SpvOp ug_opcode(const uint32_t *words) {
-    return (SpvOp)(words[0] & SpvOpCodeMask);
-}
-
-static inline uint32_t ug_word_count(const uint32_t *words) {
-    return words[0] >> SpvWordCountShift;
-}
-
-#define UG_EACH_INSTRUCTION(at, spirv) \
-    for (const uint32_t *(at) = (spirv).words + UG_SPIRV_HEADER; \
-         (at) < (spirv).words + (spirv).count; (at) += ug_word_count(at))
 
 static inline void ug_copy_instruction(ug_buffer *out, const uint32_t *words) {
     ug_buffer_append(out, words, ug_word_count(words) * sizeof *words);

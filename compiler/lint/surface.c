@@ -126,7 +126,7 @@ static fault judge_albedo(const surface *s, size_t texel, const float *color, bo
     /* The colour of glass or water is what it lets through, which may be everything. */
     if (!opaque || brightest <= LIGHTEST)
         return NO_FAULT;
-    double luminance = round(to_byte(0.2126 * color[0] + 0.7152 * color[1] + 0.0722 * color[2]));
+    double luminance = round(to_byte(ug_luminance(color[0], color[1], color[2])));
     return luminance > LIGHTEST || brightest > LIGHTEST_CHANNEL ? TOO_LIGHT : NO_FAULT;
 }
 

@@ -7,6 +7,7 @@
 #include "compiler/ir/fold.h"
 #include "compiler/lint/rules.h"
 #include "compiler/lint/trace.h"
+#include "compiler/support/color.h"
 #include "compiler/support/files.h"
 
 /* What a node holds, as a product. */
@@ -128,7 +129,7 @@ static void note_use(ug_linter *linter, const tinting *t) {
 static void lint_tinting(ug_linter *linter, const ug_swatch *swatch, const tinting *t) {
     note_use(linter, t);
     /* color.tint divides by the luminance. */
-    bool raw = fabs(0.2126 * t->tint[0] + 0.7152 * t->tint[1] + 0.0722 * t->tint[2] - 1) > 1e-6;
+    bool raw = fabs(ug_luminance(t->tint[0], t->tint[1], t->tint[2]) - 1) > 1e-6;
     const char *problem = raw ? judge_raw_tint(linter->arena, swatch, t) : NULL;
     if (problem)
         ug_object(linter, UG_LINT_RAW_TINT, t->where, t->texture->texture.name,

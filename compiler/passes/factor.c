@@ -81,13 +81,16 @@ static ug_ref factor_node(const ug_rewrite *rewrite, ug_ref ref, ug_node node) {
     ug_ref outside = inside;
     for (uint32_t i = 0; i < terms.count; i++) {
         leaves factors = factors_of(f, terms.items[i]);
-        ug_ref *total = take_out(&factors, f->shared[ref]) ? &inside : &outside;
-        ug_ref term = ug_copy_of(f->from, total == &inside ? factors.items[0] : terms.items[i]);
         to->origin = *ug_origin_of(f->from, terms.items[i]);
         to->origin.name = NULL;
-        for (uint32_t j = 1; total == &inside && j < factors.count; j++)
-            term = ug_apply(to, UG_OP_MUL, term, ug_copy_of(f->from, factors.items[j]), 0);
-        *total = ug_apply(to, UG_OP_ADD, *total, term, 0);
+        if (!take_out(&factors, f->shared[ref])) {
+            outside = ug_apply(to, UG_OP_ADD, outside, ug_copy_of(f->from, terms.items[i]), 0);
+            continue;
+        }
+        ug_ref rest = ug_copy_of(f->from, factors.items[0]);
+        for (uint32_t j = 1; j < factors.count; j++)
+            rest = ug_apply(to, UG_OP_MUL, rest, ug_copy_of(f->from, factors.items[j]), 0);
+        inside = ug_apply(to, UG_OP_ADD, inside, rest, 0);
     }
     to->origin = *ug_origin_of(f->from, ref);
     to->origin.name = NULL;

@@ -9,7 +9,7 @@
 #include "compiler/support/names.h"
 
 /* What OpenGL 3.3, OpenGL ES 3.0, Direct3D 11 and Metal all guarantee. */
-enum { TEXTURE_SLOTS = 16, ATTRIBUTE_LOCATIONS = 16, MOST_RAMP_ROWS = 2048 };
+enum { TEXTURE_SLOTS = 16, MOST_RAMP_ROWS = 2048 };
 
 typedef struct use {
     uint32_t kind, index;
@@ -111,11 +111,33 @@ static bool add_attribute(planner *p, use what, ug_attribute attribute, ug_locat
     return true;
 }
 
-static uint32_t locations_of(const ug_attribute *attributes, uint32_t count) {
-    uint32_t mask = 0;
+/* A bit for each location that an attribute takes. */
+static uint32_t span_of(ug_type type, uint32_t location) {
+    return location < UG_ATTRIBUTE_LOCATIONS ? ((1U << ug_columns(type)) - 1) << location
+                                             : UINT32_MAX;
+}
+
+static bool fits_among(const ug_attribute *others, uint32_t count, uint32_t span) {
     for (uint32_t i = 0; i < count; i++)
-        mask |= 1U << attributes[i].location;
-    return mask;
+        if (span & span_of(others[i].type, others[i].location))
+            return false;
+    return !(span >> UG_ATTRIBUTE_LOCATIONS);
+}
+
+bool ug_is_location_free(const ug_layout *layout, ug_type type, uint32_t location) {
+    return fits_among(layout->attributes.items, layout->attributes.count, span_of(type, location));
+}
+
+uint32_t ug_choose_location(const ug_layout *layout, const ug_contract *contract, ug_type type) {
+    uint32_t reserved = UG_ATTRIBUTE_LOCATIONS;
+    for (uint32_t at = 0; at < UG_ATTRIBUTE_LOCATIONS; at++) {
+        if (!ug_is_location_free(layout, type, at))
+            continue;
+        if (fits_among(contract->attributes.items, contract->attributes.count, span_of(type, at)))
+            return at;
+        reserved = at < reserved ? at : reserved;
+    }
+    return reserved;
 }
 
 /* The lowest bit from `first` that is clear in both masks, else in `used` alone, else `limit`: a
@@ -131,21 +153,17 @@ static uint32_t free_bit(uint32_t used, uint32_t reserved, uint32_t first, uint3
 
 static bool add_instance_parameter(planner *p, use what) {
     const ug_declared_parameter *parameter = &p->unit->parameters.items[what.index];
-    const ug_contract *contract = &p->unit->contract;
-    uint32_t location =
-        free_bit(locations_of(p->layout->attributes.items, p->layout->attributes.count),
-                 locations_of(contract->attributes.items, contract->attributes.count), 0,
-                 ATTRIBUTE_LOCATIONS);
-    if (location == ATTRIBUTE_LOCATIONS)
+    ug_type type = ug_vector_of(UG_TYPE_FLOAT, ug_rows(parameter->member.type));
+    uint32_t location = ug_choose_location(p->layout, &p->unit->contract, type);
+    if (location == UG_ATTRIBUTE_LOCATIONS)
         return ug_report(p->diagnostics, UG_ERROR, parameter->where,
                          "no vertex attribute is left for '%s': the limit is %d",
-                         parameter->member.name, ATTRIBUTE_LOCATIONS);
-    ug_type type = parameter->member.type;
+                         parameter->member.name, UG_ATTRIBUTE_LOCATIONS);
     return add_attribute(
         p, what,
         (ug_attribute){.name = parameter->member.name,
                        .semantic = ug_format_string(p->arena, "PARAMETER%u", location),
-                       .type = ug_vector_of(UG_TYPE_FLOAT, ug_rows(type)),
+                       .type = type,
                        .location = location,
                        .per_instance = true,
                        .is_parameter = true},

@@ -11,6 +11,11 @@ double ug_srgb_encode(double linear);
 /* "#rgb", "#rrggbb" or "#rrggbbaa" in sRGB, as linear channels. Returns 3 or 4, or else 0. */
 uint32_t ug_parse_color(const char *text, double channels[4]);
 
+/* Of linear Rec. 709. */
+static inline double ug_luminance(double red, double green, double blue) {
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+}
+
 /* Björn Ottosson, "A perceptual color space for image processing", 2020. The arrays may be one. */
 void ug_oklab_from_linear(const float rgb[3], float lab[3]);
 

@@ -251,24 +251,31 @@ function M.strict(t, what)
   end)
 end
 
+--- A table that shows `fields` but refuses changes, with the rest of its metatable from `meta`.
+---@param fields table
+---@param what string
+---@param meta table
+---@return table
+local function seal(fields, what, meta)
+  meta.__metatable = true
+  function meta.__newindex()
+    ir.fail(what .. " cannot be changed once it is made")
+  end
+  function meta.__pairs()
+    return pairs(M.copy(fields))
+  end
+  return setmetatable({}, meta)
+end
+
 --- A view of a table that passes for a plain one, but refuses changes.
 ---@generic T: table
 ---@param t T
 ---@param what string
 ---@return T
 function M.read_only(t, what)
-  local view = {}
+  local view = seal(t, what, { __index = t })
   trusted[view] = true
-  return setmetatable(view, {
-    __metatable = true,
-    __index = t,
-    __newindex = function()
-      ir.fail(what .. " cannot be changed once it is made")
-    end,
-    __pairs = function()
-      return pairs(M.copy(t))
-    end,
-  })
+  return view
 end
 
 --- What users hold in place of something that they may read but not change.
@@ -279,20 +286,13 @@ end
 ---@return table
 function M.handle(kind, fields, keys, call)
   local noun = M.with_article(kind)
-  return setmetatable({}, {
+  return seal(fields, noun, {
     __name = kind,
-    __metatable = true,
     __index = function(_, key)
       if fields[key] == nil and not M.find(keys or {}, key) then
         M.unknown(key, keys or M.keys_of(fields), noun .. " has no")
       end
       return fields[key]
-    end,
-    __newindex = function()
-      ir.fail(noun .. " cannot be changed once it is made")
-    end,
-    __pairs = function()
-      return pairs(M.copy(fields))
     end,
     __call = call,
   })
