@@ -120,6 +120,7 @@
 ---@field from? string A cosmetic shader is absent below this tier.
 ---@field cosmetic? boolean
 ---@field defaults? table<string, any> New defaults, by parameter.
+---@field lint? Lint|false Over those of its class and the project.
 ---@field blend? BlendName
 ---@field cull? CullName
 ---@field depth_test? boolean
