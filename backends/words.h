@@ -18,6 +18,6 @@ static inline uint32_t ug_word_count(const uint32_t *words) {
 
 #define UG_EACH_INSTRUCTION(at, spirv) \
     for (const uint32_t *(at) = (spirv).words + UG_SPIRV_HEADER; \
-         (at) < (spirv).words + (spirv).count; (at) += ug_word_count(at))
+         (at) < (spirv).words + (spirv).count; (at) += *(at) >> SpvWordCountShift)
 
 #endif

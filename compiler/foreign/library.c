@@ -95,12 +95,13 @@ static void read_instruction(ug_arena *arena, ug_library *library, const uint32_
 
 void ug_open_library(ug_arena *arena, ug_library *library) {
     const ug_spirv spirv = library->foreign.spirv;
-    const uint32_t *end = spirv.words + spirv.count;
     library->id_count = spirv.words[UG_SPIRV_BOUND];
     library->ids = UG_NEW(arena, ug_library_id, library->id_count);
-    for (const uint32_t *at = spirv.words + UG_SPIRV_HEADER; at < end; at += ug_word_count(at))
+    UG_EACH_INSTRUCTION(at, spirv) {
         read_instruction(arena, library, at);
-    for (const uint32_t *at = spirv.words + UG_SPIRV_HEADER; at < end; at += ug_word_count(at))
+    }
+    UG_EACH_INSTRUCTION(at, spirv) {
         if (ug_opcode(at) == SpvOpMemberName)
             library->ids[at[1]].shape->names[at[2]] = (const char *)&at[3];
+    }
 }
