@@ -62,6 +62,7 @@ static span find_operands(const narrower *n, const uint32_t *at) {
     case SpvOpLoad:
     case SpvOpCompositeExtract: return n->of[at[3]].half ? (span){3, 4} : (span){0};
     case SpvOpVectorShuffle: return n->of[at[3]].half ? (span){3, 5} : (span){0};
+    case SpvOpCopyObject:
     case SpvOpFNegate:
     case SpvOpFAdd:
     case SpvOpFSub:

@@ -37,3 +37,21 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc" UNDERGLOW_HAS_STATIC_CX
 if(UNDERGLOW_HAS_STATIC_CXX AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT UNDERGLOW_SANITIZE)
   target_link_options(underglow PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+
+# Relocating the libraries' tables would be another tenth.
+if(UNDERGLOW_STATIC AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT UNDERGLOW_SANITIZE)
+  set_target_properties(underglow PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_link_options(underglow PRIVATE -no-pie)
+endif()
+
+# A digest of the sources. With the libraries' versions, it keeps other builds' results out of use.
+file(GLOB_RECURSE own_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     backends/* compiler/* runtime/* templates/*)
+file(CONFIGURE OUTPUT identity.txt CONTENT "${own_sources}")
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/identity.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_BINARY_DIR} -P cmake/identity.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  DEPENDS ${own_sources} ${PROJECT_BINARY_DIR}/identity.txt cmake/identity.cmake
+  VERBATIM)
+target_sources(underglow PRIVATE ${PROJECT_BINARY_DIR}/identity.c)

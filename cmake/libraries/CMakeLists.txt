@@ -97,6 +97,12 @@ endif()
 forward(ug_cjson cjson/cJSON.h ${cjson}/cJSON.h)
 target_compile_definitions(ug_cjson PUBLIC CJSON_HIDE_SYMBOLS)
 
+target_compile_definitions(ug_spng PUBLIC SPNG_STATIC)
+target_link_libraries(ug_spng PUBLIC ug_zlib)
+
+file(CONFIGURE OUTPUT ${made}/ug_blake2/config.h CONTENT "#define NATIVE_LITTLE_ENDIAN\n")
+target_include_directories(ug_blake2 PRIVATE ${made}/ug_blake2)
+
 file(CONFIGURE OUTPUT ${made}/stb.c CONTENT [[
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION

@@ -72,6 +72,22 @@ pin(zlib 1.3.1 https://github.com/madler/zlib/releases/download/v1.3.1/zlib-1.3.
     SOURCES adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c zutil.c
     INCLUDE .)
 
+pin(spng 0.7.4 https://github.com/randy408/libspng/archive/refs/tags/v0.7.4.tar.gz
+    SHA256 47ec02be6c0a6323044600a9221b049f63e1953faf816903e7383d4dc4234487
+    DEBIAN libspng/trixie TERMS LICENSE
+    SOURCES spng/spng.c INCLUDE spng)
+
+pin(zstd 1.5.7 https://github.com/facebook/zstd/releases/download/v1.5.7/zstd-1.5.7.tar.gz
+    SHA256 eb33e51f49a15e023950cd7825ca74a4a2b43db8354825ac24fc1b7ee09e6fa3
+    DEBIAN libzstd/trixie TERMS LICENSE
+    SOURCES lib/common/*.c lib/compress/*.c lib/decompress/*.c
+    INCLUDE lib DEFINE ZSTD_DISABLE_ASM ZSTD_TRACE=0 ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE=)
+
+pin(blake2 0.98.1 https://github.com/BLAKE2/libb2/releases/download/v0.98.1/libb2-0.98.1.tar.gz
+    SHA256 53626fddce753c454a3fea581cbbc7fe9bbcf0bc70416d48fdbbf5d87ef6c72e
+    DEBIAN libb2/bookworm TERMS COPYING
+    SOURCES src/blake2b-ref.c INCLUDE src DEFINE SUFFIX=)
+
 pin(mimalloc 2.0.9 https://github.com/microsoft/mimalloc/archive/refs/tags/v2.0.9.tar.gz
     SHA256 4a29edae32a914a706715e2ac8e7e4109e25353212edeed0888f4e3e15db5850
     DEBIAN mimalloc/bookworm TERMS LICENSE

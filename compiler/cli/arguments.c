@@ -18,27 +18,23 @@ typedef struct parser {
     ug_arguments *arguments;
 } parser;
 
-static bool has_flag(uint64_t flags, int flag) {
-    return flags >> flag & 1;
-}
-
-/* `name` is "--word" or "-w". */
-static int find_flag(uint64_t among, const char *name) {
+/* `name` is "--word" or "-w". Null is all flags. */
+static int find_flag(const bool *among, const char *name) {
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++) {
         const ug_flag_spec *spec = &ug_flags[flag];
-        if (has_flag(among, flag) && (name[1] == spec->letter || strcmp(name, spec->name) == 0))
+        if ((!among || among[flag]) && (name[1] == spec->letter || strcmp(name, spec->name) == 0))
             return flag;
     }
     return -1;
 }
 
 static const char *unknown_flag(const parser *state, const char *name, const char *word) {
-    if (find_flag(UINT64_MAX, name) >= 0)
+    if (find_flag(NULL, name) >= 0)
         return ug_format_string(state->arena, "'%s' does not take %s", state->command->name, name);
     const char *known[UG_FLAG_COUNT];
     size_t count = 0;
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++)
-        if (has_flag(state->command->flags, flag))
+        if (state->command->flags[flag])
             known[count++] = ug_flags[flag].name;
     const char *shown = name[1] == '-' ? name : word;
     return ug_format_string(state->arena, "unknown flag '%s'%s", shown,
@@ -200,7 +196,7 @@ static const char *check_complete(const parser *state) {
         return ug_format_string(state->arena, "one path too many for '%s': '%s'", command->name,
                                 paths->items[command->most_paths]);
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++)
-        if (has_flag(command->required, flag) && !state->arguments->flags[flag].given)
+        if (command->required[flag] && !state->arguments->flags[flag].given)
             return ug_format_string(state->arena, "'%s' needs %s", command->name,
                                     ug_flags[flag].name);
     return NULL;
@@ -254,7 +250,7 @@ void ug_print_command_help(const ug_command *command, ug_buffer *out) {
                     command->description);
     ug_table table = {.arena = out->arena, .column_count = 2, .text_columns = 2};
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++)
-        if (has_flag(command->flags, flag))
+        if (command->flags[flag])
             add_flag_row(&table, &ug_flags[flag]);
     ug_table_print(&table, out);
 }

@@ -13,6 +13,7 @@ typedef enum ug_flag {
     UG_FLAG_PASS,
     UG_FLAG_OPTION,
     UG_FLAG_LOOSE,
+    UG_FLAG_STRIP,
     UG_FLAG_DEPFILE,
     UG_FLAG_HEADER,
     UG_FLAG_WATCH,
@@ -65,27 +66,31 @@ typedef enum ug_flag {
     UG_FLAG_PROJECT,
     UG_FLAG_STARTER,
     UG_FLAG_DEFINITIONS,
+    UG_FLAG_CACHE,
+    UG_FLAG_CACHE_LIMIT,
     UG_FLAG_JOBS,
     UG_FLAG_VERBOSE,
     UG_FLAG_HELP,
     UG_FLAG_COUNT
 } ug_flag;
 
-_Static_assert(UG_FLAG_COUNT <= 64, "a set of flags has a bit for each");
-
-/* A set of flags. Two flags may have one name if no command takes both. */
-#define UG_FLAG(name) (UINT64_C(1) << UG_FLAG_##name)
+/* Two flags may have one name if no command takes both. */
+typedef bool ug_flag_set[UG_FLAG_COUNT];
+#define UG_FLAG(name) [UG_FLAG_##name] = true
 
 /* What every command that compiles takes. */
-#define UG_COMMON_FLAGS (UG_FLAG(TIER) | UG_FLAG(PROJECT) | UG_FLAG(JOBS) | UG_FLAG(HELP))
+#define UG_COMMON_FLAGS UG_FLAG(TIER), UG_FLAG(PROJECT), UG_FLAG(JOBS), UG_FLAG(HELP)
 
 /* What every command that counts or emits code takes. */
-#define UG_CODE_FLAGS (UG_FLAG(OPTIMIZE) | UG_FLAG(PRESHADER) | UG_FLAG(PROFILE))
+#define UG_CODE_FLAGS UG_FLAG(OPTIMIZE), UG_FLAG(PRESHADER), UG_FLAG(PROFILE)
 
 /* What every command that reads a GLSL, HLSL or SPIR-V file takes. */
 #define UG_SHADER_FLAGS \
-    (UG_FLAG(BINDINGS) | UG_FLAG(SHADERS) | UG_FLAG(STAGE) | UG_FLAG(ENTRY) | UG_FLAG(DEFINE) | \
-     UG_FLAG(INCLUDE) | UG_FLAG(BUDGET) | UG_FLAG(MAX_ITERATIONS))
+    UG_FLAG(BINDINGS), UG_FLAG(SHADERS), UG_FLAG(STAGE), UG_FLAG(ENTRY), UG_FLAG(DEFINE), \
+        UG_FLAG(INCLUDE), UG_FLAG(BUDGET), UG_FLAG(MAX_ITERATIONS)
+
+/* What every command that shares a cache takes. */
+#define UG_CACHE_FLAGS UG_FLAG(CACHE), UG_FLAG(CACHE_LIMIT), UG_FLAG(VERBOSE)
 
 typedef enum ug_flag_kind {
     UG_SWITCH,
@@ -126,7 +131,7 @@ typedef struct ug_command {
     const char *name;
     const char *usage; /* What follows the name. */
     const char *summary, *description;
-    uint64_t flags, required;
+    ug_flag_set flags, required;
     uint32_t least_paths, most_paths;
     /* `options` has the common flags applied, and threads and a cache. */
     ug_status (*run)(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options);

@@ -176,7 +176,7 @@ static ug_status run_difference(ug_arena *arena, const ug_arguments *arguments,
     return ug_close_bakery(&bakery);
 }
 
-#define IMAGE_FLAGS (UG_BAKE_FLAGS | UG_FLAG(SPACE) | UG_FLAG(BITS))
+#define IMAGE_FLAGS UG_BAKE_FLAGS, UG_FLAG(SPACE), UG_FLAG(BITS)
 
 const ug_command ug_bake_atlas_command = {
     .name = "bake atlas",
@@ -184,8 +184,8 @@ const ug_command ug_bake_atlas_command = {
     .summary = "images to an atlas, with its cells as a Lua module",
     .description = "Lays the images on a power-of-two grid and fills out their edges. The module\n"
                    "has a cell for map.atlas under each file's name, less its extension.",
-    .flags = IMAGE_FLAGS | UG_FLAG(MODULE),
-    .required = UG_FLAG(OUTPUT) | UG_FLAG(MODULE),
+    .flags = {IMAGE_FLAGS, UG_FLAG(MODULE)},
+    .required = {UG_FLAG(OUTPUT), UG_FLAG(MODULE)},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run_atlas,
@@ -197,8 +197,8 @@ const ug_command ug_bake_flood_command = {
     .summary = "fill the texels outside a mask from the mips of those inside",
     .description = "Gives unused texels the colour of the used ones nearby, in large flat blocks:\n"
                    "mips show no fringe, and the file compresses well. Alpha stays as it is.",
-    .flags = IMAGE_FLAGS | UG_FLAG(MASK),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {IMAGE_FLAGS, UG_FLAG(MASK)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_flood,
@@ -210,8 +210,8 @@ const ug_command ug_bake_difference_command = {
     .summary = "an image's difference from a colour, for recolouring",
     .description = "Writes the linear texture that color.recolor reads, or with '--model oklab'\n"
                    "color.recolor_oklab. --space is that of IMAGE.",
-    .flags = IMAGE_FLAGS | UG_FLAG(PLACEHOLDER) | UG_FLAG(MODEL),
-    .required = UG_FLAG(OUTPUT) | UG_FLAG(PLACEHOLDER),
+    .flags = {IMAGE_FLAGS, UG_FLAG(PLACEHOLDER), UG_FLAG(MODEL)},
+    .required = {UG_FLAG(OUTPUT), UG_FLAG(PLACEHOLDER)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_difference,

@@ -117,8 +117,8 @@ static ug_status run_color(ug_arena *arena, const ug_arguments *arguments,
 }
 
 #define FLATTEN_FLAGS \
-    (UG_BAKE_FLAGS | UG_FLAG(PROJECT) | UG_FLAG(JOBS) | UG_FLAG(MATERIAL) | UG_FLAG(BAKE_TIER) | \
-     UG_FLAG(BAKE_SIZE) | UG_FLAG(SAMPLES) | UG_FLAG(SET) | UG_FLAG(PREVIEW_OPTION))
+    UG_BAKE_FLAGS, UG_FLAG(PROJECT), UG_FLAG(JOBS), UG_FLAG(MATERIAL), UG_FLAG(BAKE_TIER), \
+        UG_FLAG(BAKE_SIZE), UG_FLAG(SAMPLES), UG_FLAG(SET), UG_FLAG(PREVIEW_OPTION)
 
 const ug_command ug_bake_surface_command = {
     .name = "bake surface",
@@ -129,8 +129,8 @@ const ug_command ug_bake_surface_command = {
         "X_maer.png or X_orm.png where they vary, and X.lua, which reads them and takes\n"
         "all else from the original. What depends on the view, the world, time or the\n"
         "mesh cannot be captured, and draws a warning.",
-    .flags = FLATTEN_FLAGS | UG_FLAG(PACKING),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {FLATTEN_FLAGS, UG_FLAG(PACKING)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_surface,
@@ -143,8 +143,8 @@ const ug_command ug_bake_color_command = {
     .description =
         "Evaluates the colour and alpha over uv 0 to 1. Without lighting, the colour is\n"
         "base_color + emissive. X.hdr keeps values above 1, and has no alpha.",
-    .flags = FLATTEN_FLAGS | UG_FLAG(SPACE) | UG_FLAG(BITS),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {FLATTEN_FLAGS, UG_FLAG(SPACE), UG_FLAG(BITS)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_color,

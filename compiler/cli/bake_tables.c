@@ -113,9 +113,9 @@ const ug_command ug_bake_panorama_command = {
     .summary = "a panorama to a cube map with blurred mips",
     .description = "FILE is a material that declares a panorama, or an equirectangular image with\n"
                    "Y up. Writes an RGBA16F cube map, each mip blurred for its roughness.",
-    .flags = UG_BAKE_FLAGS | UG_FLAG(PROJECT) | UG_FLAG(JOBS) | UG_FLAG(MATERIAL) |
-             UG_FLAG(TEXTURE) | UG_FLAG(CUBE_SIZE),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_BAKE_FLAGS, UG_FLAG(PROJECT), UG_FLAG(JOBS), UG_FLAG(MATERIAL), UG_FLAG(TEXTURE),
+              UG_FLAG(CUBE_SIZE)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_panorama,
@@ -126,8 +126,8 @@ const ug_command ug_bake_ramps_command = {
     .usage = "FILE -o X.ktx2",
     .summary = "a material's ramps to the rows of one texture",
     .description = "Writes the RGBA16F texture that the material's shaders know as '#ramps'.",
-    .flags = UG_BAKE_FLAGS | UG_FLAG(PROJECT) | UG_FLAG(MATERIAL),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_BAKE_FLAGS, UG_FLAG(PROJECT), UG_FLAG(MATERIAL)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run_ramps,
@@ -139,7 +139,7 @@ const ug_command ug_bake_brdf_command = {
     .summary = "the table for split-sum image-based light",
     .description = "Writes an RGBA16F table with N.V along u and roughness along v. Of an even\n"
                    "light, GGX reflects F0 * red + green.",
-    .flags = UG_BAKE_FLAGS,
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_BAKE_FLAGS},
+    .required = {UG_FLAG(OUTPUT)},
     .run = run_brdf,
 };

@@ -6,7 +6,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/support/image.h"
 
-#define UG_BAKE_FLAGS (UG_FLAG(OUTPUT) | UG_FLAG(HELP))
+#define UG_BAKE_FLAGS UG_FLAG(OUTPUT), UG_FLAG(HELP)
 
 extern const ug_command ug_bake_surface_command;
 extern const ug_command ug_bake_color_command;

@@ -73,10 +73,10 @@ const ug_command ug_build_command = {
         "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
         "A PATH is a .lua file, a folder, a GLSL, HLSL or SPIR-V file, or a pack to cut\n"
         "down or merge.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(TARGET) |
-             UG_FLAG(LOOSE) | UG_FLAG(DEPFILE) | UG_FLAG(HEADER) | UG_FLAG(WATCH) |
-             UG_FLAG(VALIDATE) | UG_FLAG(VERBOSE),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(OUTPUT), UG_FLAG(TARGET),
+              UG_FLAG(LOOSE), UG_FLAG(DEPFILE), UG_FLAG(HEADER), UG_FLAG(WATCH), UG_FLAG(VALIDATE),
+              UG_FLAG(STRIP), UG_CACHE_FLAGS},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run_build,
@@ -88,9 +88,9 @@ const ug_command ug_export_command = {
     .summary = "write materials for Godot, three.js, raylib or an engine of your own",
     .description = "Writes each material into the folder OUT as the engine's own files, with its\n"
                    "images. A PATH is a .lua file or a folder.",
-    .flags = UG_COMMON_FLAGS | UG_FLAG(OPTIMIZE) | UG_FLAG(PROFILE) | UG_FLAG(OUTPUT) |
-             UG_FLAG(ENGINE) | UG_FLAG(DEPFILE) | UG_FLAG(WATCH),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_COMMON_FLAGS, UG_FLAG(OPTIMIZE), UG_FLAG(PROFILE), UG_FLAG(OUTPUT),
+              UG_FLAG(ENGINE), UG_FLAG(DEPFILE), UG_FLAG(WATCH)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run_export,

@@ -215,9 +215,9 @@ const ug_command ug_check_command = {
     .description = "Compares each tier with its budget, and with a baseline or stored previews.\n"
                    "Lints each source. Exits with 3 if anything fails. A PATH is a .lua file, a\n"
                    "pack, a folder, or a GLSL, HLSL or SPIR-V file.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(GPU) | UG_FLAG(BASELINE) |
-             UG_FLAG(TOLERANCE) | UG_FLAG(STRICT) | UG_FLAG(IMAGES) | UG_FLAG(UPDATE) |
-             UG_FLAG(CHECK_FORMAT),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(GPU), UG_FLAG(BASELINE),
+              UG_FLAG(TOLERANCE), UG_FLAG(STRICT), UG_FLAG(IMAGES), UG_FLAG(UPDATE),
+              UG_FLAG(CHECK_FORMAT), UG_CACHE_FLAGS},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

@@ -157,11 +157,11 @@ static void add_command_rows(script *state, const ug_command *command) {
         return;
     offer(state, FILES, "");
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++)
-        if (command->flags >> flag & 1)
+        if (command->flags[flag])
             offer(state, ug_flags[flag].name, ug_flags[flag].help);
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++) {
         const ug_flag_spec *spec = &ug_flags[flag];
-        if (!(command->flags >> flag & 1) || spec->kind == UG_SWITCH)
+        if (!command->flags[flag] || spec->kind == UG_SWITCH)
             continue;
         add_value_row(state, command, spec, spec->name);
         if (spec->letter)

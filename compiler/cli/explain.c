@@ -157,8 +157,8 @@ const ug_command ug_explain_command = {
     .description = "Prints what each term, option and line costs on each tier, and what other\n"
                    "forms would save. With --code it prints the shaders instead, of the highest\n"
                    "tier unless --tier names others.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(MATERIAL) | UG_FLAG(PASS) |
-             UG_FLAG(OPTION) | UG_FLAG(IR) | UG_FLAG(CODE),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(MATERIAL), UG_FLAG(PASS),
+              UG_FLAG(OPTION), UG_FLAG(IR), UG_FLAG(CODE)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run,

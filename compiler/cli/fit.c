@@ -407,7 +407,7 @@ const ug_command ug_fit_command = {
         "Tries the terms' cheaper forms on each tier that is over its budget, and writes the\n"
         "choice that looks most like the best tier to underglow.lock. Exits with 3 if\n"
         "nothing fits.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(MAX_ERROR),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_FLAG(MAX_ERROR), UG_CACHE_FLAGS},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

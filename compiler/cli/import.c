@@ -131,8 +131,8 @@ const ug_command ug_import_command = {
     .description =
         "Writes a Lua file for each material of a glTF or GLB file, and their textures.\n"
         "It warns of what it leaves out, and replaces none of your files.",
-    .flags = UG_FLAG(OUTPUT) | UG_FLAG(PROJECT) | UG_FLAG(HELP),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_FLAG(OUTPUT), UG_FLAG(PROJECT), UG_FLAG(HELP)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run,

@@ -130,7 +130,7 @@ const ug_command ug_init_command = {
     .summary = "start a project",
     .description = "Writes a project file with budgets, a material, and definitions with which\n"
                    "editors complete the language. It replaces none of your files.",
-    .flags = UG_FLAG(STARTER) | UG_FLAG(DEFINITIONS) | UG_FLAG(HELP),
+    .flags = {UG_FLAG(STARTER), UG_FLAG(DEFINITIONS), UG_FLAG(HELP)},
     .most_paths = 1,
     .run = run,
 };

@@ -67,7 +67,7 @@ static void print_command(ug_buffer *out, const ug_command *command) {
                ug_format_string(out->arena, "%s %s\n%s\n", command->name,
                                 command->parts ? "JOB" : command->usage, command->description));
     for (int flag = 0; flag < UG_FLAG_COUNT; flag++)
-        if (command->flags >> flag & 1)
+        if (command->flags[flag])
             print_flag(out, &ug_flags[flag]);
 }
 

@@ -197,8 +197,8 @@ const ug_command ug_measure_command = {
     .summary = "time each tier on the installed GPU",
     .description = "Draws each tier with Vulkan, in no window, and prints the time of a pixel\n"
                    "beside the estimate. With --write-profile it times small probes instead.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(VARIANTS) |
-             UG_FLAG(STATS_FORMAT) | UG_FLAG(DRAW_SIZE) | UG_FLAG(WRITE_PROFILE),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(VARIANTS),
+              UG_FLAG(STATS_FORMAT), UG_FLAG(DRAW_SIZE), UG_FLAG(WRITE_PROFILE)},
     .most_paths = UINT32_MAX,
     .run = run,
 };

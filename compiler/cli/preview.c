@@ -86,10 +86,10 @@ const ug_command ug_preview_command = {
     .description = "Draws each tier with its instruction count, on the CPU. A view is lit, terms,\n"
                    "term.NAME, difference, albedo, light, or a surface channel such as normal.\n"
                    "With --pass, it draws each render target of that pass, or else its depth.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(MATERIAL) | UG_FLAG(VIEW) |
-             UG_FLAG(PASS) | UG_FLAG(SHAPE) | UG_FLAG(SCALE) | UG_FLAG(PREVIEW_SIZE) |
-             UG_FLAG(SET) | UG_FLAG(PREVIEW_OPTION),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_FLAG(OUTPUT), UG_FLAG(MATERIAL), UG_FLAG(VIEW),
+              UG_FLAG(PASS), UG_FLAG(SHAPE), UG_FLAG(SCALE), UG_FLAG(PREVIEW_SIZE), UG_FLAG(SET),
+              UG_FLAG(PREVIEW_OPTION)},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = 1,
     .run = run,

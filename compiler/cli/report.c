@@ -132,9 +132,9 @@ const ug_command ug_report_command = {
     .summary = "write a web page of costs and live previews",
     .description = "Writes one HTML file that works offline: a table of every material, and for\n"
                    "each its tiers drawn side by side, its costs by term and line, and its code.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(OUTPUT) | UG_FLAG(TARGET) |
-             UG_FLAG(REPORT_BASELINE),
-    .required = UG_FLAG(OUTPUT),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(OUTPUT), UG_FLAG(TARGET),
+              UG_FLAG(REPORT_BASELINE), UG_CACHE_FLAGS},
+    .required = {UG_FLAG(OUTPUT)},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

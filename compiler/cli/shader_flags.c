@@ -19,7 +19,7 @@ static const char *check_shader_files(ug_arena *arena, const ug_command *command
         const char *path = arguments->paths.items[i];
         if (!ug_is_shader_path(path) || ug_file_kind_of(path) == UG_FOLDER)
             continue;
-        return command->flags & UG_FLAG(STAGE)
+        return command->flags[UG_FLAG_STAGE]
                    ? NULL
                    : ug_format_string(arena,
                                       "'%s' cannot take '%s': a hand-written shader has no terms, "

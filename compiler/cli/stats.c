@@ -103,8 +103,8 @@ const ug_command ug_stats_command = {
     .description =
         "Prints the most that any variant of each tier costs, and its instruction "
         "budget.\nA PATH is a .lua file, a pack, a folder, or a GLSL, HLSL or SPIR-V file.",
-    .flags = UG_COMMON_FLAGS | UG_CODE_FLAGS | UG_SHADER_FLAGS | UG_FLAG(VARIANTS) |
-             UG_FLAG(SIZES) | UG_FLAG(STATS_FORMAT) | UG_FLAG(GPU),
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(VARIANTS), UG_FLAG(SIZES),
+              UG_FLAG(STATS_FORMAT), UG_FLAG(GPU)},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "backends/backends.h"
+#include "backends/words.h"
 #include "compiler/driver/signatures.h"
 #include "compiler/driver/stages.h"
 #include "compiler/driver/trials.h"
 #include "compiler/driver/versions.h"
+#include "compiler/ir/verify.h"
 #include "compiler/support/cache.h"
 #include "compiler/support/names.h"
 
@@ -120,6 +122,17 @@ static void add_task(translator *t, const ug_compiled_variant *variant, ug_targe
         UG_PUSH(&build->arena, &t->pending, work);
 }
 
+/* unit/emit shows that every operation of straight code is valid, on every type. */
+static bool needs_validation(const ug_material_build *build, ug_bytes module) {
+    bool needs = build->options->validate || build->material->written.count ||
+                 build->unit->imports_code || ug_is_verifying();
+    const ug_spirv spirv = {module.data, module.size / 4};
+    UG_EACH_INSTRUCTION(at, spirv) {
+        needs |= ug_opcode(at) == SpvOpBranchConditional;
+    }
+    return needs;
+}
+
 static void plan(translator *t, const ug_compiled_variant *variant, ug_stage stage,
                  numbers number) {
     ug_bytes module = variant->code[UG_TARGET_SPIRV][stage];
@@ -127,7 +140,8 @@ static void plan(translator *t, const ug_compiled_variant *variant, ug_stage sta
         return;
     for (ug_target target = UG_TARGET_MSL; target >= UG_TARGET_SPIRV;
          target--) { /* Slowest first. */
-        bool wanted = t->build->targets >> target & 1 || target == UG_TARGET_SPIRV;
+        bool wanted = target == UG_TARGET_SPIRV ? needs_validation(t->build, module)
+                                                : t->build->targets >> target & 1;
         if (!wanted || !has_stage(variant, target, stage))
             continue;
         if (takes_textured(variant, target)) {

@@ -25,8 +25,10 @@ typedef struct shading_work {
     ug_arena scratch, variant_scratch, kept;
     ug_diagnostics diagnostics;
     UG_ARRAY(ug_compiled_variant) variants;
-    ug_set modules;          /* Those counted so far: tiers and passes often share a stage. */
-    UG_ARRAY(tally) tallies; /* By number in `modules`. */
+    ug_set graphs;               /* What each of `distinct` was made from. */
+    UG_ARRAY(uint32_t) distinct; /* Indices of variants. */
+    ug_set modules;              /* Those counted so far: tiers and passes often share a stage. */
+    UG_ARRAY(tally) tallies;     /* By number in `modules`. */
 } shading_work;
 
 static uint32_t count_bits(uint32_t bits) {
@@ -134,18 +136,28 @@ static ug_counts count_fragment(const ug_job *job, const ug_program *program) {
     return count_emitted(job->arena, emitted).counts;
 }
 
-bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
-                     ug_program *program) {
+static bool isolate(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
+                    ug_variant_graph *graph) {
     ug_diagnostics *diagnostics = job->diagnostics;
     if (!ug_verify(job->shading->graph, "run", diagnostics) ||
         !ug_verify(tier->graph, "resolve", diagnostics))
         return false;
-    ug_variant_graph graph = ug_isolate_variant(job, tier, outputs);
-    if (!ug_verify(graph.graph, "isolate", diagnostics) ||
-        !ug_check_divisors(job, &graph, tier->tier) || !ug_check_loops(job, &graph, tier->tier))
-        return false;
+    *graph = ug_isolate_variant(job, tier, outputs);
+    return ug_verify(graph->graph, "isolate", diagnostics) &&
+           ug_check_divisors(job, graph, tier->tier) && ug_check_loops(job, graph, tier->tier);
+}
+
+static bool optimize_and_place(const ug_job *job, ug_variant_graph graph, uint32_t tier,
+                               ug_program *program) {
     return ug_split_lights(job, &graph) && ug_simplify(job, &graph) &&
-           ug_find_program(job, graph, tier->tier, count_fragment, program);
+           ug_find_program(job, graph, tier, count_fragment, program);
+}
+
+bool ug_make_program(const ug_job *job, const ug_resolution *tier, const ug_ref *outputs,
+                     ug_program *program) {
+    ug_variant_graph graph;
+    return isolate(job, tier, outputs, &graph) &&
+           optimize_and_place(job, graph, tier->tier, program);
 }
 
 /* GLSL and ESSL may need a second module, by a version that depends on all of the variants. */
@@ -163,11 +175,14 @@ static void add_textured(shading_work *work, const ug_job *job, const ug_program
     }
 }
 
+static uint32_t index_among_kept(const shading_work *work, const ug_resolution *tier) {
+    return count_bits(work->build->tiers & ((1U << tier->tier) - 1));
+}
+
 static ug_compiled_variant emit_variant(shading_work *work, const ug_job *job,
                                         const ug_resolution *tier, const ug_pass *pass,
                                         ug_program program) {
-    ug_compiled_variant variant = {.tier =
-                                       count_bits(work->build->tiers & ((1U << tier->tier) - 1)),
+    ug_compiled_variant variant = {.tier = index_among_kept(work, tier),
                                    .pass = pass->index,
                                    .options = work->shading->options,
                                    .options_read = work->shading->options_read,
@@ -198,18 +213,54 @@ ug_compiled_variant ug_count_variant(const ug_job *job, const ug_resolution *tie
     return variant;
 }
 
+/* Tiers often share a pass, above all that of depth. If an earlier one had this graph, its variant
+ * serves again. */
+static bool reuse_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
+                          const ug_pass *pass, const ug_variant_graph *graph) {
+    ug_buffer key = {.arena = job->arena};
+    const uint32_t traits[] = {pass->index, graph->half};
+    ug_buffer_append(&key, traits, sizeof traits);
+    ug_buffer_append(&key, graph->outputs, sizeof graph->outputs);
+    if (job->unit->for_time) /* The search keeps within the budget. */
+        ug_buffer_append(&key, &job->material->budgets[tier->tier], sizeof(ug_cost));
+    ug_append_graph_key(graph->graph, &key);
+    work->graphs.arena = &work->scratch;
+    uint32_t number = ug_set_add(&work->graphs, key.data, key.size);
+    if (number == work->distinct.count) {
+        UG_PUSH(&work->scratch, &work->distinct, work->variants.count);
+        return false;
+    }
+    ug_compiled_variant again = work->variants.items[work->distinct.items[number]];
+    again.tier = index_among_kept(work, tier);
+    again.terms.capacity = again.terms.count;
+    again.terms.items =
+        ug_copy(&work->kept, again.terms.items, again.terms.count * sizeof *again.terms.items);
+    for (uint32_t i = 0; i < work->shading->terms.count; i++)
+        again.terms.items[i].form = work->shading->terms.items[i].forms.items[tier->forms[i]];
+    UG_PUSH(&work->kept, &work->variants, again);
+    return true;
+}
+
+static bool add_variant(shading_work *work, const ug_job *job, const ug_resolution *tier,
+                        const ug_pass *pass, ug_variant_graph graph) {
+    ug_program program;
+    if (!optimize_and_place(job, graph, tier->tier, &program))
+        return false;
+    ug_compiled_variant variant = emit_variant(work, job, tier, pass, program);
+    bool made = ug_give_wgsl(work->build, job, &program, &work->kept, &variant);
+    if (work->build->options->exports && job->unit->engine.takes_statements)
+        variant.statements = ug_emit_statements(job, &program, &work->kept);
+    UG_PUSH(&work->kept, &work->variants, variant);
+    return made;
+}
+
 static bool compile_variant(shading_work *work, ug_job job, const ug_resolution *tier,
                             const ug_pass *pass) {
-    ug_program program;
+    ug_variant_graph graph;
     job.arena = &work->variant_scratch;
-    bool made = ug_make_program(&job, tier, pass->outputs, &program);
-    if (made) {
-        ug_compiled_variant variant = emit_variant(work, &job, tier, pass, program);
-        made = ug_give_wgsl(work->build, &job, &program, &work->kept, &variant);
-        if (work->build->options->exports && job.unit->engine.takes_statements)
-            variant.statements = ug_emit_statements(&job, &program, &work->kept);
-        UG_PUSH(&work->kept, &work->variants, variant);
-    }
+    bool made = isolate(&job, tier, pass->outputs, &graph) &&
+                (reuse_variant(work, &job, tier, pass, &graph) ||
+                 add_variant(work, &job, tier, pass, graph));
     ug_arena_free(&work->variant_scratch);
     return made && !work->diagnostics.error_count;
 }

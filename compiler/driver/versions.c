@@ -123,7 +123,13 @@ static bool has_feature(const uint32_t *instruction, const feature *wanted) {
 static void find_needs(ug_spirv spirv, bool is_written, ug_need *needs) {
     uint32_t minor = spirv.words[UG_SPIRV_VERSION] >> 8 & 0xff;
     needs[UG_TARGET_SPIRV] = (ug_need){100 + 10 * minor, "a binary", NULL, true};
+    enum { CLASSES = 512 }; /* Of opcodes, by their remainder. Most have no row. */
+    bool has_row[CLASSES] = {0};
+    for (size_t i = 0; i < UG_COUNT(features); i++)
+        has_row[features[i].opcode % CLASSES] = true;
     UG_EACH_INSTRUCTION(at, spirv) {
+        if (!has_row[ug_opcode(at) % CLASSES])
+            continue;
         for (const feature *row = features; row < features + UG_COUNT(features); row++) {
             if (!has_feature(at, row) || (row->is_written_only && !is_written))
                 continue;

@@ -9,26 +9,16 @@
 #include "compiler/ir/opcodes.h"
 #include "compiler/ir/textures.h"
 
-static const ug_ref AT_THE_END = UINT32_MAX;
-
-typedef struct emitted_node {
-    uint32_t id;                    /* Of its value, or of its variable. */
-    ug_ref last_read;               /* The last node whose statement reads it. */
-    ug_ref first_freed, next_freed; /* Lists of the nodes that have the same `last_read`. */
-} emitted_node;
-
 typedef struct emitter {
     ug_module module;
     ug_interface interface;
     ug_plan plan;
     const ug_graph *graph; /* The plan's. */
     ug_flow flow;
-    emitted_node *nodes;
+    uint32_t *ids; /* By node: of its value, or of a statement's variable. */
     uint32_t extended_set, function;
     ug_set identifiers;
-    uint32_t store_count;
-    bool half;                                    /* What is being computed now is. */
-    UG_ARRAY(uint32_t) idle[UG_IR_TYPE_COUNT][2]; /* Variables that nothing more will read. */
+    bool half; /* What is being computed now is. */
     UG_ARRAY(ug_ref) node_of_id;
 } emitter;
 
@@ -69,12 +59,7 @@ static uint32_t emit_swizzle(emitter *e, const ug_node *node, uint32_t vector) {
 
 static uint32_t use(emitter *e, ug_ref ref);
 
-static uint32_t read_value(emitter *e, ug_ref ref) {
-    const ug_node *node = ug_node_of(e->graph, ref);
-    const emitted_node *done = &e->nodes[ref];
-    if (done->id)
-        return e->plan.nodes[ref].in_variable ? compute(e, SpvOpLoad, node->type, &done->id, 1)
-                                              : done->id;
+static uint32_t spell_in_place(emitter *e, const ug_node *node) {
     switch (node->op) {
     case UG_OP_CONSTANT: return ug_module_constant(&e->module, node->type, node->value, 1);
     case UG_OP_UNIFORM: return ug_load_uniform(&e->interface, node, 0);
@@ -84,6 +69,22 @@ static uint32_t read_value(emitter *e, ug_ref ref) {
                        (uint32_t[]){use(e, node->operands[0]), node->immediate}, 2);
     default: return relax(e, ug_load_input(&e->interface, node));
     }
+}
+
+static bool has_variable(const emitter *e, ug_ref ref) {
+    return e->plan.nodes[ref].in_variable && ug_is_statement(ug_node_of(e->graph, ref));
+}
+
+/* An input is loaded once: SPIRV-Cross spells it out at each use all the same. */
+static uint32_t read_value(emitter *e, ug_ref ref) {
+    const ug_node *node = ug_node_of(e->graph, ref);
+    if (e->ids[ref])
+        return has_variable(e, ref) ? compute(e, SpvOpLoad, node->type, &e->ids[ref], 1)
+                                    : e->ids[ref];
+    uint32_t id = spell_in_place(e, node);
+    if (!node->count && !e->flow.open.count)
+        e->ids[ref] = id;
+    return id;
 }
 
 /* The id of a value, at the point of one use. It goes no deeper than a swizzle of a column. */
@@ -230,31 +231,22 @@ static void attribute_ids(emitter *e, ug_ref ref) {
         UG_PUSH(e->module.arena, &e->node_of_id, ref);
 }
 
-/* SPIRV-Cross searches a block once for each store in it, and a function once for each variable, so
- * both would take quadratic time. Long code is cut into blocks, and takes variables again. */
-enum { STORES_PER_BLOCK = 256, FRESH_VARIABLES = 1024 };
-
-static void begin_block(ug_module *module) {
-    uint32_t label = ug_module_id(module);
-    ug_module_write(module, UG_SECTION_CODE, SpvOpBranch, &label, 1);
-    ug_module_write(module, UG_SECTION_CODE, SpvOpLabel, &label, 1);
-}
-
-static uint32_t take_variable(emitter *e, ug_ref ref) {
-    const ug_node *node = ug_node_of(e->graph, ref);
-    const char *name = ug_variable_name(&e->plan, e->interface.layout, ref);
-    if (e->store_count >= FRESH_VARIABLES && !ug_is_statement(node) &&
-        e->nodes[ref].last_read != AT_THE_END) {
-        emitted_node *reader = &e->nodes[e->nodes[ref].last_read];
-        e->nodes[ref].next_freed = reader->first_freed;
-        reader->first_freed = ref;
-        if (e->idle[node->type][e->half].count)
-            return e->idle[node->type][e->half].items[--e->idle[node->type][e->half].count];
-        name = "reused";
+/* SPIRV-Cross declares a local for a copy, and does far less for one than for a variable. */
+static uint32_t make_local(emitter *e, ug_ref ref, uint32_t value) {
+    ug_module *module = &e->module;
+    const char *name =
+        ug_identifier(&e->identifiers, "l", ug_variable_name(&e->plan, e->interface.layout, ref));
+    ug_ir_type type = ug_type_of(e->graph, ref);
+    if (!has_variable(e, ref)) {
+        uint32_t copy = compute(e, SpvOpCopyObject, type, &value, 1);
+        ug_module_name(module, copy, name);
+        return copy;
     }
-    name = ug_identifier(&e->identifiers, "l", name);
-    return relax(e, ug_module_variable(&e->module, SpvStorageClassFunction,
-                                       ug_module_type(&e->module, node->type), name));
+    uint32_t variable = relax(
+        e, ug_module_variable(module, SpvStorageClassFunction, ug_module_type(module, type), name));
+    if (value)
+        store(e, variable, value);
+    return variable;
 }
 
 /* Returns the id of any value that it has. */
@@ -262,9 +254,9 @@ static uint32_t emit_statement(emitter *e, const ug_node *node) {
     uint32_t value =
         node->count && node->op != UG_OP_END_FOR ? use(e, node->operands[node->count - 1]) : 0;
     switch (node->op) {
-    case UG_OP_ASSIGN: store(e, e->nodes[node->operands[0]].id, value); break;
+    case UG_OP_ASSIGN: store(e, e->ids[node->operands[0]], value); break;
     case UG_OP_WHILE: ug_break_unless(&e->flow, value); break;
-    case UG_OP_END_FOR: ug_end_loop(&e->flow, e->nodes[node->operands[0]].id); break;
+    case UG_OP_END_FOR: ug_end_loop(&e->flow, e->ids[node->operands[0]]); break;
     case UG_OP_IF: ug_begin_if(&e->flow, value); break;
     case UG_OP_ELSE: ug_begin_else(&e->flow); break;
     case UG_OP_END_IF: ug_end_if(&e->flow); break;
@@ -276,50 +268,19 @@ static uint32_t emit_statement(emitter *e, const ug_node *node) {
 
 static void emit_node(emitter *e, ug_ref ref) {
     const ug_node *node = ug_node_of(e->graph, ref);
-    emitted_node *own = &e->nodes[ref];
     if (ug_is_spelled_in_place(node) || !e->plan.nodes[ref].uses)
         return;
     e->half = ug_is_half(e->graph, ref);
-    own->id = ug_is_statement(node) ? emit_statement(e, node) : emit_value(e, node);
-    if (e->plan.nodes[ref].in_variable) {
-        uint32_t variable = take_variable(e, ref);
-        if (own->id)
-            store(e, variable, own->id);
-        own->id = variable;
-        if (++e->store_count % STORES_PER_BLOCK == 0)
-            begin_block(&e->module);
-    }
+    uint32_t id = ug_is_statement(node) ? emit_statement(e, node) : emit_value(e, node);
+    e->ids[ref] = e->plan.nodes[ref].in_variable ? make_local(e, ref, id) : id;
     if (node->op == UG_OP_FOR)
-        ug_begin_loop(&e->flow, own->id, node->immediate);
-    for (ug_ref freed = own->first_freed; freed; freed = e->nodes[freed].next_freed)
-        UG_PUSH(e->module.arena, &e->idle[ug_type_of(e->graph, freed)][ug_is_half(e->graph, freed)],
-                e->nodes[freed].id);
+        ug_begin_loop(&e->flow, e->ids[ref], node->immediate);
     attribute_ids(e, ref);
 }
 
-/* An expression reads its operands where it is stored. */
-static void pass_on_last_read(const emitter *e, ug_ref ref) {
-    const ug_node *node = ug_node_of(e->graph, ref);
-    const ug_planned_node *own = &e->plan.nodes[ref];
-    bool is_stored = own->in_variable || (ug_is_statement(node) && node->op != UG_OP_COPY);
-    ug_ref read = is_stored ? ref : e->nodes[ref].last_read;
-    for (uint32_t i = 0; own->uses && i < node->count; i++) {
-        ug_ref operand = node->operands[i];
-        ug_ref until =
-            read == AT_THE_END ? read : ug_needed_until(&e->plan.schedule, operand, read);
-        if (e->nodes[operand].last_read < until)
-            e->nodes[operand].last_read = until;
-    }
-}
-
 static void emit_nodes(emitter *e) {
-    uint32_t size = ug_graph_size(e->graph);
-    for (uint32_t i = 0; i < e->plan.output_count; i++)
-        e->nodes[e->plan.outputs[i]].last_read = AT_THE_END;
-    for (ug_ref ref = size - 1; ref && size > FRESH_VARIABLES; ref--)
-        pass_on_last_read(e, ref);
     attribute_ids(e, 0);
-    for (ug_ref ref = 1; ref < size; ref++)
+    for (ug_ref ref = 1; ref < ug_graph_size(e->graph); ref++)
         emit_node(e, ref);
 }
 
@@ -331,7 +292,7 @@ static void begin_module(emitter *e, ug_arena *arena, const ug_layout *layout,
                    .plan = plan,
                    .graph = plan.graph,
                    .flow.module = &e->module,
-                   .nodes = UG_NEW(arena, emitted_node, ug_graph_size(plan.graph)),
+                   .ids = UG_NEW(arena, uint32_t, ug_graph_size(plan.graph)),
                    .identifiers.arena = arena};
     ug_module *module = &e->module;
     e->extended_set = ug_module_id(module);

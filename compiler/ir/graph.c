@@ -102,3 +102,19 @@ ug_ref ug_graph_add(ug_graph *graph, ug_node node) {
     }
     return *slot;
 }
+
+void ug_append_graph_key(const ug_graph *graph, ug_buffer *key) {
+    for (ug_ref ref = 1; ref < ug_graph_size(graph); ref++) {
+        const ug_node *node = ug_node_of(graph, ref);
+        const ug_origin *origin = ug_origin_of(graph, ref);
+        const uint32_t words[] = {node->op,           node->type,    node->immediate,  node->count,
+                                  origin->where.line, origin->owner, origin->precision};
+        const void *const places[] = {origin->where.source, origin->name};
+        ug_buffer_append(key, words, sizeof words);
+        ug_buffer_append(key, places, sizeof places);
+        if (node->op == UG_OP_CONSTANT)
+            ug_buffer_append(key, node->value, value_size(node));
+        else
+            ug_buffer_append(key, node->operands, node->count * sizeof *node->operands);
+    }
+}

@@ -108,4 +108,7 @@ ug_ref ug_graph_add(ug_graph *graph, ug_node node);
 /* Adds a node even if it has an equal, for a graph that lists things to do. */
 ug_ref ug_graph_append(ug_graph *graph, ug_node node);
 
+/* Appends bytes that two graphs share only if their nodes and origins are the same, in order. */
+void ug_append_graph_key(const ug_graph *graph, ug_buffer *key);
+
 #endif

@@ -231,6 +231,7 @@ typedef struct ug_unit {
     uint32_t pinned_targets; /* Bit t: the project states t's version, so nothing raises it. */
     bool z_up;
     bool preshader, unoptimized;
+    bool imports_code; /* The file calls a `glsl` function. */
     bool for_time; /* The optimiser and `fit` lower cycles, and not slots. Never if unoptimised. */
     ug_profile profile;
     bool names_profile; /* The project or the command line chose it. */

@@ -136,10 +136,13 @@ const char *ug_find_broken_rule(const ug_graph *graph, ug_ref *culprit) {
     return NULL;
 }
 
+bool ug_is_verifying(void) {
+    return ALWAYS || getenv("UNDERGLOW_VERIFY");
+}
+
 bool ug_verify(const ug_graph *graph, const char *pass, ug_diagnostics *diagnostics) {
     ug_ref culprit = 0;
-    const char *broken =
-        ALWAYS || getenv("UNDERGLOW_VERIFY") ? ug_find_broken_rule(graph, &culprit) : NULL;
+    const char *broken = ug_is_verifying() ? ug_find_broken_rule(graph, &culprit) : NULL;
     return !broken || ug_report(diagnostics, UG_ERROR, ug_origin_of(graph, culprit)->where,
                                 "a fault in Underglow: the pass '%s' left a broken '%s': %s", pass,
                                 ug_ops[ug_node_of(graph, culprit)->op].name, broken);

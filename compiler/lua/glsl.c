@@ -229,6 +229,7 @@ static int call_glsl(lua_State *L) {
                     .context = L,
                     .loop_depth = run->open_loops};
     choose_overload(L, &call, given);
+    run->loader->unit->imports_code = true;
     bool imported = ug_import_call(&call);
     ug_sandbox_charge(L, STEPS_PER_WORK * (uint64_t)call.work);
     if (!imported) {
