@@ -13,10 +13,14 @@
 #include <string.h>
 
 static pD3DCompile compile;
+static char library_path[4 * MAX_PATH];
 
 /* From beside the program, or else from Windows. The current folder is not searched. */
 static void load(void) {
     HMODULE library = LoadLibraryExW(L"d3dcompiler_47.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+    wchar_t wide[MAX_PATH] = {0};
+    if (library && GetModuleFileNameW(library, wide, MAX_PATH - 1))
+        WideCharToMultiByte(CP_UTF8, 0, wide, -1, library_path, sizeof library_path, NULL, NULL);
     if (library)
         compile = (pD3DCompile)(void (*)(void))GetProcAddress(library, "D3DCompile");
 }
@@ -25,6 +29,10 @@ const char *ug_load_fxc(void) {
     static uv_once_t once = UV_ONCE_INIT;
     uv_once(&once, load);
     return compile ? NULL : "dxbc needs d3dcompiler_47.dll, which Windows cannot load" WAY_OUT;
+}
+
+const char *ug_fxc_path(void) {
+    return library_path;
 }
 
 ug_backend_result ug_compile_with_fxc(const char *hlsl, const char *profile, size_t *size) {
@@ -48,6 +56,10 @@ ug_backend_result ug_compile_with_fxc(const char *hlsl, const char *profile, siz
 }
 
 #else
+
+const char *ug_fxc_path(void) {
+    return "";
+}
 
 const char *ug_load_fxc(void) {
     return "dxbc is compiled by Windows's own d3dcompiler_47.dll, so it can be built only on "

@@ -18,6 +18,7 @@ target_link_libraries(underglow PRIVATE $<$<PLATFORM_ID:Windows>:shell32>)
 # SPIRV-Cross and the validator spend a fifth of their time in the system's allocator.
 if(TARGET ug_mimalloc AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT UNDERGLOW_SANITIZE)
   target_link_libraries(underglow PRIVATE ug_mimalloc)
+  target_compile_definitions(underglow PRIVATE UG_MIMALLOC)
 else()
   list(REMOVE_ITEM libraries mimalloc)
 endif()
@@ -28,7 +29,7 @@ foreach(name IN LISTS libraries)
   get_target_property(version ug_${name} UNDERGLOW_VERSION)
   string(APPEND lines "\"${name} ${version}\",")
 endforeach()
-set_source_files_properties(${PROJECT_SOURCE_DIR}/compiler/cli/main.c PROPERTIES
+set_source_files_properties(${PROJECT_SOURCE_DIR}/compiler/cli/lasting.c PROPERTIES
                             COMPILE_DEFINITIONS "UG_LIBRARIES=${lines}")
 
 # Loading the shared C++ library is a tenth of the time that one material takes.

@@ -148,22 +148,38 @@ static inline uint32_t rotate(uint32_t word, int bits) {
     return word << bits | word >> (32 - bits);
 }
 
+static const uint32_t prime1 = 2654435761U, prime2 = 2246822519U, prime3 = 3266489917U;
+
 /* XXH32 of all that follows the header, which is whole units. Each step is one-to-one in the word
  * that it takes in, so no change within one word goes unnoticed. The seed covers the format. */
-uint32_t ug_checksum_(const uint8_t *pack, uint32_t size) {
-    const uint32_t prime1 = 2654435761U, prime2 = 2246822519U, prime3 = 3266489917U;
-    uint32_t seed = load(pack + UG_FORMAT_AT) - 1;
-    uint32_t a = seed + prime1 + prime2, b = seed + prime2, c = seed, d = seed - prime1;
-    for (const uint8_t *at = pack + UG_UNIT; at < pack + size; at += UG_UNIT) {
+void ug_begin_sum_(ug_sum_ *sum, uint32_t format) {
+    sum->lanes[2] = format - 1;
+    sum->lanes[1] = sum->lanes[2] + prime2;
+    sum->lanes[0] = sum->lanes[1] + prime1;
+    sum->lanes[3] = sum->lanes[2] - prime1;
+}
+
+uint32_t ug_add_to_sum_(ug_sum_ *sum, const uint8_t *units, uint32_t size, uint32_t pack_size) {
+    uint32_t a = sum->lanes[0], b = sum->lanes[1], c = sum->lanes[2], d = sum->lanes[3];
+    for (const uint8_t *at = units; at < units + size; at += UG_UNIT) {
         a = rotate(a + load(at) * prime2, 13) * prime1;
         b = rotate(b + load(at + 4) * prime2, 13) * prime1;
         c = rotate(c + load(at + 8) * prime2, 13) * prime1;
         d = rotate(d + load(at + 12) * prime2, 13) * prime1;
     }
-    uint32_t sum = rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18) + size - UG_UNIT;
-    sum = (sum ^ sum >> 15) * prime2;
-    sum = (sum ^ sum >> 13) * prime3;
-    return sum ^ sum >> 16;
+    const ug_sum_ next = {{a, b, c, d}};
+    *sum = next;
+    uint32_t all =
+        rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18) + pack_size - UG_UNIT;
+    all = (all ^ all >> 15) * prime2;
+    all = (all ^ all >> 13) * prime3;
+    return all ^ all >> 16;
+}
+
+uint32_t ug_checksum_(const uint8_t *pack, uint32_t size) {
+    ug_sum_ sum;
+    ug_begin_sum_(&sum, load(pack + UG_FORMAT_AT));
+    return ug_add_to_sum_(&sum, pack + UG_UNIT, size - UG_UNIT, size);
 }
 
 static const uint8_t *record(const ug_pack *pack, ug_table table, uint32_t index) {

@@ -588,6 +588,14 @@ typedef struct ug_table_layout {
 
 extern const ug_table_layout ug_layout_[UG_TABLE_COUNT];
 uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
+
+/* The same in parts, from after the header. The last part's result is the checksum. */
+typedef struct ug_sum_ {
+    uint32_t lanes[4];
+} ug_sum_;
+void ug_begin_sum_(ug_sum_ *sum, uint32_t format);
+uint32_t ug_add_to_sum_(ug_sum_ *sum, const uint8_t *units, uint32_t size, uint32_t pack_size);
+
 ug_result ug_row_(const ug_material *m, ug_table table, uint32_t index, void *row, size_t size);
 const uint8_t *ug_blob_(const ug_pack *pack, uint32_t index);
 uint32_t ug_blob_size_(const ug_pack *pack, uint32_t index);

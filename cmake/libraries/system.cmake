@@ -90,7 +90,7 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 found(stb "" LINK PkgConfig::stb ARCHIVE stb INCLUDE ${stb_INCLUDE_DIRS})
 
 find_package(ZLIB REQUIRED)
-found(zlib "${ZLIB_VERSION_STRING}" LINK ZLIB::ZLIB)
+found(zlib "${ZLIB_VERSION_STRING}" LINK ZLIB::ZLIB ARCHIVE z INCLUDE ${ZLIB_INCLUDE_DIRS})
 
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 found(spng "${spng_VERSION}" LINK PkgConfig::spng)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/backends.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/extensions.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"

@@ -103,8 +103,22 @@ const char *ug_baseline_text(const ug_baseline *baseline, ug_baseline_rows rows,
 int ug_compare_baseline_rows(const ug_baseline_row *a, const ug_baseline_row *b);
 void ug_sort_baseline_rows(ug_baseline_rows *rows);
 
-/* Adds the materials of a file that has no error. */
-void ug_add_to_baseline(ug_baseline *baseline, const char *path, const ug_compiled_list *materials);
+/* What a baseline holds of one file. Its rows do not name the file yet. */
+typedef struct ug_baseline_part {
+    ug_strings materials;
+    UG_ARRAY(ug_location) homes; /* Of each of those. */
+    ug_baseline_rows rows;
+    ug_baseline_inputs inputs;
+} ug_baseline_part;
+
+/* Of a file that has no error. Any thread. */
+ug_baseline_part ug_make_baseline_part(ug_arena *arena, const char *path,
+                                       const ug_compiled_list *materials);
+void ug_code_baseline_part(ug_coder *coder, ug_baseline_part *part);
+
+/* Copies it. */
+void ug_add_to_baseline(ug_baseline *baseline, ug_arena *scratch, const char *path,
+                        ug_baseline_part part);
 
 /* Notes on the terms that take more in `now` than in `before`, or on the costliest if `before` does
  * not list its own. */

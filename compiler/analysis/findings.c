@@ -77,3 +77,22 @@ bool ug_any_fails(const ug_findings *findings) {
             return true;
     return false;
 }
+
+void ug_code_findings(ug_coder *coder, ug_findings *findings) {
+    UG_CODE_COUNT(coder, findings->list);
+    for (uint32_t i = 0; i < findings->list.count; i++) {
+        ug_finding *finding = &findings->list.items[i];
+        ug_code_string(coder, &finding->rule);
+        UG_CODE(coder, finding->severity);
+        UG_CODE(coder, finding->fails);
+        ug_code_string(coder, &finding->material);
+        ug_code_string(coder, &finding->tier);
+        ug_code_path(coder, &finding->path);
+        UG_CODE(coder, finding->line);
+        ug_code_string(coder, &finding->message);
+        ug_code_string(coder, &finding->excerpt);
+        UG_CODE_COUNT(coder, finding->notes);
+        for (uint32_t note = 0; note < finding->notes.count; note++)
+            ug_code_diagnostic(coder, &finding->notes.items[note]);
+    }
+}

@@ -2,7 +2,7 @@
 #ifndef UG_FINDINGS_H
 #define UG_FINDINGS_H
 
-#include "compiler/support/diagnostics.h"
+#include "compiler/support/coder.h"
 
 typedef struct ug_finding {
     const char *rule; /* Such as "budget". Users filter by it, so it never changes. */
@@ -39,5 +39,7 @@ void ug_findings_merge(ug_findings *findings, const ug_findings *from);
 ug_diagnostic ug_diagnostic_of(const ug_finding *finding);
 
 bool ug_any_fails(const ug_findings *findings);
+
+void ug_code_findings(ug_coder *coder, ug_findings *findings);
 
 #endif

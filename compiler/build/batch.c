@@ -25,7 +25,9 @@ typedef struct run {
     const ug_batch *batch;
     const ug_strings *paths; /* Or null, with `inputs` given. */
     ug_inputs inputs;
-    ug_batch_recall *recall;
+    ug_lasting *lasting; /* Null if the batch keeps no memos. */
+    const char *folder;  /* That of the last file, and its home. */
+    ug_home home;
     ug_progress *progress;
     ug_arena arena;
     ug_set names;           /* Folded. */
@@ -42,29 +44,94 @@ typedef struct guarded_step {
 } guarded_step;
 
 static void guard_file(void (*work)(void *context), const run *state, ug_batch_file *file) {
+    ug_trail *outer = ug_follow_trail(NULL);
     if (!file->result.out_of_memory && !ug_guard(work, &(guarded_step){state, file}))
         file->result.out_of_memory = true;
+    ug_follow_trail(outer);
 }
 
-static void read_file(void *context) {
-    const guarded_step *step = context;
-    ug_batch_file *file = step->file;
-    const run *state = step->state;
+static ug_compile_options options_for(const run *state, const ug_batch_file *file) {
     ug_compile_options own = state->batch->options;
     own.lone = file->how ? *file->how : own.lone;
-    const ug_compile_options *options = &own;
+    return own;
+}
+
+/* Keeps its memo. */
+static void clear_result(ug_batch_file *file) {
+    ug_arena_free(&file->result.arena);
+    file->result = (ug_compile_result){.diagnostics.arena = &file->result.arena};
+    file->provenance = UG_COMPILED;
+    file->product = NULL;
+    file->failed = false;
+}
+
+static void compile_file(void *context) {
+    const guarded_step *step = context;
+    ug_batch_file *file = step->file;
+    const ug_compile_options options = options_for(step->state, file);
+    if (step->state->lasting)
+        ug_begin_trail(&file->memo, &file->result.arena);
+    clear_result(file);
     if (ug_is_pack_path(file->path))
-        file->failed = !ug_load_pack(file->path, options, &file->result);
+        file->failed = !ug_load_pack(file->path, &options, &file->result);
     else
-        file->failed = !ug_compile_file(file->path, (ug_bytes){0}, options, &file->result);
-    if (options->gpus && !file->result.out_of_memory)
-        file->failed |= !ug_count_on_gpus(options->gpus, &file->result);
+        file->failed = !ug_compile_file(file->path, (ug_bytes){0}, &options, &file->result);
+    if (options.gpus && !file->result.out_of_memory)
+        file->failed |= !ug_count_on_gpus(options.gpus, &file->result);
+}
+
+/* Reading a pack is as fast as the depot is. */
+static ug_depot *depot_for(const run *state, const ug_batch_file *file) {
+    return state->lasting && !ug_is_pack_path(file->path) ? state->lasting->depot : NULL;
+}
+
+static bool find_cached(const run *state, ug_batch_file *file) {
+    ug_arena *arena = &file->result.arena;
+    const ug_depot *depot = depot_for(state, file);
+    ug_bytes questions = depot ? ug_depot_find(depot, arena, &file->memo.subject) : (ug_bytes){0};
+    if (!questions.data)
+        return false;
+    const ug_digest key = ug_retrace(&file->memo, arena, questions);
+    ug_coder coder = ug_reader(arena, file->home.base, ug_depot_find(depot, arena, &key));
+    ug_code_result(&coder, &file->result);
+    if (!coder.failed)
+        state->batch->transcribe(state->batch->context, &coder, file);
+    return !coder.failed && !coder.in.size;
+}
+
+static void store_cached(const run *state, ug_batch_file *file) {
+    ug_depot *depot = depot_for(state, file);
+    if (!depot || file->failed || file->memo.trail.is_broken)
+        return;
+    ug_arena *arena = &file->result.arena;
+    ug_coder coder = ug_writer(arena, file->home.base);
+    ug_code_result(&coder, &file->result);
+    state->batch->transcribe(state->batch->context, &coder, file);
+    const ug_bytes result = ug_finish_result(&file->memo, &coder);
+    const ug_digest key = ug_memo_key(&file->memo, arena);
+    ug_depot_store(depot, arena, &key, result);
+    ug_depot_store(depot, arena, &file->memo.subject, ug_memo_questions(&file->memo, arena));
+}
+
+static void look_for_result(void *context) {
+    const guarded_step *step = context;
+    const ug_batch *batch = step->state->batch;
+    ug_batch_file *file = step->file;
+    const ug_compile_options options = options_for(step->state, file);
+    ug_open_memo(&file->memo, &file->result.arena, file->path, file->home, &options,
+                 batch->purpose);
+    if (batch->find_recorded && batch->find_recorded(batch->context, file)) {
+        file->provenance = UG_RECORDED;
+        return;
+    }
+    clear_result(file);
+    if (find_cached(step->state, file))
+        file->provenance = UG_CACHED;
 }
 
 static void clear_file(ug_batch_file *file) {
-    ug_arena_free(&file->result.arena);
-    *file = (ug_batch_file){file->path, file->how, file->setting,
-                            .result.diagnostics.arena = &file->result.arena};
+    clear_result(file);
+    ug_clear_trail(&file->memo.trail);
 }
 
 /* Returns how many files are left to read. */
@@ -72,26 +139,50 @@ static uint32_t recall_window(run *state, uint32_t count) {
     uint32_t left = count;
     for (uint32_t i = 0; i < count; i++) {
         clear_file(&state->window[i]);
-        state->window[i].recalled = state->recall(state->batch->context, &state->window[i]);
-        left -= state->window[i].recalled;
+        if (state->batch->recall(state->batch->context, &state->window[i])) {
+            state->window[i].provenance = UG_WATCHED;
+            left--;
+        }
     }
     return left;
+}
+
+static void find_home(run *state, ug_batch_file *file) {
+    size_t length = (size_t)(ug_path_name(file->path) - file->path);
+    if (!state->folder || strlen(state->folder) != length ||
+        !ug_starts_with(file->path, state->folder)) {
+        state->folder = ug_copy(&state->arena, file->path, length);
+        state->home = ug_find_home(&state->arena, file->path, &state->batch->options);
+    }
+    file->home = state->home;
 }
 
 /* Freeing the slot's last file here keeps that work parallel. */
 static void compile_slot(void *context, uint32_t slot) {
     run *state = context;
     ug_batch_file *file = &state->window[slot];
-    if (!state->recall)
+    if (!state->batch->recall)
         clear_file(file);
-    if (!file->recalled)
-        guard_file(read_file, state, file);
-    state->progress->steps += state->batch->process ? 1 : UG_STEPS_PER_FILE;
+    if (state->lasting && file->provenance == UG_COMPILED)
+        guard_file(look_for_result, state, file);
+    if (file->provenance == UG_COMPILED)
+        guard_file(compile_file, state, file);
+    state->progress->steps++;
 }
 
 static void process_file(void *context) {
     const guarded_step *step = context;
-    step->state->batch->process(step->state->batch->context, step->file);
+    const ug_batch *batch = step->state->batch;
+    ug_batch_file *file = step->file;
+    if (file->provenance == UG_COMPILED) {
+        ug_follow_trail(step->state->lasting ? &file->memo.trail : NULL);
+        if (batch->process)
+            batch->process(batch->context, file);
+        ug_follow_trail(NULL);
+        store_cached(step->state, file);
+    }
+    if (batch->deliver && file->provenance <= UG_CACHED)
+        batch->deliver(batch->context, file);
 }
 
 static void process_slot(void *context, uint32_t slot) {
@@ -119,8 +210,21 @@ static bool claim_name(run *state, ug_batch_file *file, const ug_compiled *mater
     return true;
 }
 
+static bool has_taken_name(const run *state, ug_batch_file *file) {
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        const char *key = ug_fold_case(&file->result.arena, file->result.materials.items[i].name);
+        if (ug_set_find(&state->names, key, strlen(key)) >= 0)
+            return true;
+    }
+    return false;
+}
+
 static void claim_names(run *state, ug_batch_file *file) {
     ug_compiled_list *materials = &file->result.materials;
+    /* A stored product is of all the file's materials. */
+    bool is_stored = file->provenance == UG_CACHED || file->provenance == UG_RECORDED;
+    if (is_stored && !file->result.out_of_memory && has_taken_name(state, file))
+        guard_file(compile_file, state, file);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < materials->count && !file->result.out_of_memory; i++) {
         if (claim_name(state, file, &materials->items[i]))
@@ -191,6 +295,10 @@ static void collect_file(run *state, ug_batch_file *file) {
         state->batch->report(&file->result.diagnostics);
     state->batch->collect(state->batch->context, file);
     state->failed |= file->failed;
+    if (state->lasting)
+        ++*(file->provenance == UG_COMPILED ? &state->lasting->compiled
+            : file->provenance == UG_CACHED ? &state->lasting->cached
+                                            : &state->lasting->recorded);
 }
 
 static void run_window(run *state, const ug_shader_file *files, uint32_t count) {
@@ -202,13 +310,15 @@ static void run_window(run *state, const ug_shader_file *files, uint32_t count) 
         state->window[i].setting = ug_hash(0, vertex, strlen(vertex));
     }
     /* Waking a thread takes longer than passing over a recalled file. */
-    uint32_t left = state->recall ? recall_window(state, count) : count;
+    uint32_t left = state->batch->recall ? recall_window(state, count) : count;
+    for (uint32_t i = 0; state->lasting && i < count; i++)
+        if (!state->batch->recall || state->window[i].provenance == UG_COMPILED)
+            find_home(state, &state->window[i]);
     ug_jobs *jobs = left > 1 ? state->batch->options.jobs : NULL;
     ug_jobs_run(jobs, count, compile_slot, state);
     for (uint32_t i = 0; i < count; i++)
         claim_names(state, &state->window[i]);
-    if (state->batch->process)
-        ug_jobs_run(jobs, count, process_slot, state);
+    ug_jobs_run(jobs, count, process_slot, state);
     for (uint32_t i = 0; i < count; i++)
         collect_file(state, &state->window[i]);
 }
@@ -268,10 +378,15 @@ static bool run_batch(run state) {
     ug_progress unseen = {0};
     state.progress = batch->options.progress ? batch->options.progress : &unseen;
     state.names.arena = state.said.arena = state.read.arena = &state.arena;
+    /* What a GPU's driver says is on no trail. */
+    ug_cache *cache = batch->purpose && !batch->options.gpus ? batch->options.cache : NULL;
+    if (cache && (batch->find_recorded || ug_cache_lasting(cache)->depot))
+        state.lasting = ug_cache_lasting(cache);
+    ug_forget_files(batch->options.cache);
     bool had_memory = ug_guard(run_windows, &state);
     state.progress->files = 0;
     for (uint32_t i = 0; i < WINDOW; i++)
-        ug_arena_free(&state.window[i].result.arena);
+        clear_file(&state.window[i]);
     ug_arena_free(&state.arena);
     if (!had_memory)
         ug_out_of_memory();
@@ -282,6 +397,6 @@ bool ug_run_batch(const ug_batch *batch, const ug_strings *paths) {
     return run_batch((run){.batch = batch, .paths = paths});
 }
 
-bool ug_rerun_batch(const ug_batch *batch, const ug_inputs *inputs, ug_batch_recall *recall) {
-    return run_batch((run){.batch = batch, .inputs = *inputs, .recall = recall});
+bool ug_rerun_batch(const ug_batch *batch, const ug_inputs *inputs) {
+    return run_batch((run){.batch = batch, .inputs = *inputs});
 }

@@ -50,10 +50,15 @@ static const char *place_image(const exporter *e, const char *file) {
     return placed.data;
 }
 
+static void skip_row(void *context, const ug_image_row *row) {
+    (void)context;
+    (void)row;
+}
+
 static const char *copy_image(exporter *e, cJSON *texture, const char *file, ug_arena *scratch) {
     ug_bitmap image;
     ug_bytes contents;
-    const char *problem = ug_load_image(scratch, file, UG_IMAGE_RAW, &image);
+    const char *problem = ug_scan_image(scratch, file, UG_IMAGE_RAW, &image, skip_row, NULL);
     if (problem || (problem = ug_read_file(e->arena, file, UG_IMAGE_LARGEST_FILE, &contents)))
         return problem;
     const char *format = ug_image_format(contents);
@@ -61,6 +66,8 @@ static const char *copy_image(exporter *e, cJSON *texture, const char *file, ug_
         return ug_format_string(e->arena, "%s loads no HDR image; save it as a PNG",
                                 e->material->engine->name);
     if (!loads(e, format)) {
+        if ((problem = ug_load_image(scratch, file, UG_IMAGE_RAW, &image)))
+            return problem;
         contents = ug_encode_bitmap_png(e->arena, &image, UG_IMAGE_RAW);
         format = "png";
     }

@@ -6,6 +6,7 @@
 #include "compiler/build/depfile.h"
 #include "compiler/build/engine_files.h"
 #include "compiler/build/outputs.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 
@@ -28,7 +29,7 @@ static void make_files(void *context, ug_batch_file *file) {
     const ug_build_desc *desc = ((const exporting *)context)->desc;
     ug_compile_result *result = &file->result;
     ug_exported_files *files = UG_NEW(&result->arena, ug_exported_files, result->materials.count);
-    for (uint32_t i = 0; !file->recalled && i < result->materials.count; i++) {
+    for (uint32_t i = 0; i < result->materials.count; i++) {
         files[i] = ug_make_engine_files(result, &result->materials.items[i], &desc->options);
         if (files[i].count)
             desc->inspect(&result->materials.items[i], &result->diagnostics);
@@ -92,7 +93,7 @@ static void collect_file(void *context, ug_batch_file *file) {
     exporting *state = context;
     ug_exported_files *files = file->product;
     ug_diagnostics diagnostics = {.arena = &file->result.arena};
-    for (uint32_t i = 0; i < file->result.materials.count; i++)
+    for (uint32_t i = 0; files && i < file->result.materials.count; i++)
         file->failed |=
             !claim_paths(state, &file->result.materials.items[i], &files[i], &diagnostics) ||
             !save_files(state, &file->result, files[i], &diagnostics);
@@ -109,11 +110,11 @@ static bool export_once(const void *settings, ug_arena *arena, const ug_inputs *
                         ug_watch *watch) {
     const ug_build_desc *desc = settings;
     exporting state = {desc, arena, watch, .depfile.arena = arena, .paths.arena = arena};
-    const ug_batch batch = {desc->options, make_files, collect_file, desc->report, &state};
+    const ug_batch batch = {desc->options, make_files, collect_file,
+                            desc->report,  &state,     .recall = watch ? recall_file : NULL};
     ug_diagnostics diagnostics = {.arena = arena};
     bool done =
-        ug_check_folder(desc->output, &diagnostics) &&
-        ug_rerun_batch(&batch, inputs, watch ? recall_file : NULL) &&
+        ug_check_folder(desc->output, &diagnostics) && ug_rerun_batch(&batch, inputs) &&
         (!desc->depfile_path || ug_save_depfile(&state.depfile, desc->depfile_path, &diagnostics));
     desc->report(&diagnostics);
     return done;

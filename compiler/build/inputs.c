@@ -61,7 +61,7 @@ static void add_tree(search *found, const char *root) {
             ug_report(found->diagnostics, UG_ERROR, UG_FILE(next.path), "cannot list it: %s",
                       reason);
         for (uint32_t i = entries.count; i-- > 0;) {
-            ug_entry entry = entries.items[i];
+            ug_listed entry = entries.items[i];
             if (entry.name[0] != '_' && entry.name[0] != '.')
                 UG_PUSH(
                     arena, &pending,

@@ -1,6 +1,8 @@
 #include "compiler/build/load.h"
 
+#include "compiler/build/compress.h"
 #include "compiler/pack/pack.h"
+#include "compiler/support/extensions.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
 
@@ -75,6 +77,8 @@ bool ug_load_pack(const char *path, const ug_compile_options *options, ug_compil
 
     ug_bytes bytes;
     const char *reason = ug_read_file(arena, path, UINT32_MAX, &bytes);
+    if (!reason && ug_is_compressed_pack_path(path))
+        reason = ug_decompress_pack(arena, bytes, &bytes);
     if (reason)
         return ug_report(diagnostics, UG_ERROR, where, "cannot read it: %s", reason);
     ug_compiled_list stored = {0};

@@ -18,19 +18,10 @@ bool ug_check_destination(const char *path, const ug_strings *inputs, ug_diagnos
 bool ug_save_file(const char *path, ug_bytes contents, ug_diagnostics *diagnostics);
 bool ug_save_product(const char *path, ug_bytes contents, ug_diagnostics *diagnostics);
 
-bool ug_save_pack(ug_arena *arena, const char *path, const ug_compiled *materials, uint32_t count,
-                  ug_diagnostics *diagnostics);
+/* Takes what a call of drafts.h returned. */
+bool ug_check_written(const char *path, const char *reason, ug_diagnostics *diagnostics);
 
 /* Whether a folder is there, or nothing is. */
 bool ug_check_folder(const char *folder, ug_diagnostics *diagnostics);
-
-/* Writes each shader, each baked image and reflection.json into `folder`/NAME, and removes the
- * shaders and images there that the material no longer has. */
-bool ug_save_loose(ug_arena *arena, const char *folder, const ug_compiled *material,
-                   ug_diagnostics *diagnostics);
-
-/* STEM.vert.glsl and the like. */
-const char *ug_shader_file_name(ug_arena *arena, const char *stem, ug_target target,
-                                const char *stage);
 
 #endif

@@ -5,10 +5,10 @@
 #include "compiler/build/watch.h"
 
 typedef struct ug_build_desc {
-    ug_compile_options options;
+    ug_compile_options options;             /* With a cache. */
     const char *output;                     /* One pack, or a folder for a pack of each material. */
     const char *header_path, *depfile_path; /* Or null. */
-    bool loose;
+    bool loose, strip;
     /* Any thread. May add warnings about a material that was compiled from its source. */
     void (*inspect)(const ug_compiled *material, ug_diagnostics *diagnostics);
     void (*report)(const ug_diagnostics *diagnostics);

@@ -5,13 +5,17 @@
 
 #include "compiler/build/inputs.h"
 #include "compiler/build/watcher.h"
-#include "compiler/pack/pack.h"
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
 
+typedef struct claim {
+    const char *name;
+    uint32_t line;
+} claim;
+
 typedef struct input {
     ug_arena arena;
-    ug_compiled_list materials;
+    UG_ARRAY(claim) materials;
     UG_ARRAY(uint32_t) dependencies; /* The watcher's numbers. */
     ug_strings read;                 /* Their paths. */
     uint64_t setting;                /* As ug_batch_file has it. */
@@ -28,21 +32,40 @@ struct ug_watch {
     ug_inputs found;        /* What `paths` stand for. */
     uint64_t listing;       /* A hash of its files. */
     uint32_t compiled_count;
-    bool failed;
+    bool failed, is_relisted;
 };
 
-bool ug_watch_recall(const ug_watch *watch, ug_batch_file *file) {
+static const input *find_current(const ug_watch *watch, const ug_batch_file *file) {
     int number = ug_set_find(&watch->input_paths, file->path, strlen(file->path));
-    if (number < 0 || !watch->inputs.items[number].current ||
-        watch->inputs.items[number].setting != file->setting)
+    const input *item = number < 0 ? NULL : &watch->inputs.items[number];
+    return item && item->current && item->setting == file->setting ? item : NULL;
+}
+
+bool ug_watch_recall(const ug_watch *watch, ug_batch_file *file) {
+    const input *item = find_current(watch, file);
+    if (!item)
         return false;
-    const ug_strings *read = &watch->inputs.items[number].read;
-    for (uint32_t i = 0; i < read->count; i++)
-        UG_PUSH(&file->result.arena, &file->result.dependencies, read->items[i]);
-    const ug_compiled_list *materials = &watch->inputs.items[number].materials;
-    for (uint32_t i = 0; i < materials->count; i++)
-        UG_PUSH(&file->result.arena, &file->result.materials, materials->items[i]);
+    ug_arena *arena = &file->result.arena;
+    for (uint32_t i = 0; i < item->read.count; i++)
+        UG_PUSH(arena, &file->result.dependencies, item->read.items[i]);
+    ug_source *source = UG_NEW(arena, ug_source, 1);
+    source->path = file->path;
+    ug_compiled_list *materials = &file->result.materials;
+    materials->capacity = materials->count = item->materials.count;
+    materials->items = UG_NEW(arena, ug_compiled, materials->count);
+    for (uint32_t i = 0; i < materials->count; i++) {
+        materials->items[i].name = item->materials.items[i].name;
+        materials->items[i].where = (ug_location){source, item->materials.items[i].line};
+    }
     return true;
+}
+
+bool ug_watch_has_seen(const ug_watch *watch, const ug_batch_file *file) {
+    return find_current(watch, file) != NULL;
+}
+
+bool ug_watch_is_relisted(const ug_watch *watch) {
+    return watch->is_relisted;
 }
 
 /* A project file that appears in any folder above the input could take over. */
@@ -59,23 +82,8 @@ static void watch_for_projects(ug_watch *watch, input *item, const char *path) {
     }
 }
 
-/* By way of a pack, which leaves behind the compiler's working memory. */
-static bool keep_materials(input *item, ug_batch_file *file) {
-    const ug_compiled_list *materials = &file->result.materials;
-    ug_bytes pack = ug_write_pack(&file->result.arena, materials->items, materials->count);
-    if (!pack.size)
-        return false;
-    pack.data = ug_copy(&item->arena, pack.data, pack.size);
-    ug_read_pack(&item->arena, pack, &item->materials);
-    ug_source *source = UG_NEW(&item->arena, ug_source, 1);
-    source->path = ug_copy_string(&item->arena, file->path);
-    for (uint32_t i = 0; i < item->materials.count; i++)
-        item->materials.items[i].where.source = source;
-    return true;
-}
-
 void ug_watch_remember(ug_watch *watch, ug_batch_file *file) {
-    if (file->recalled)
+    if (file->provenance >= UG_RECORDED && find_current(watch, file))
         return;
     uint32_t number = ug_set_add(&watch->input_paths, file->path, strlen(file->path));
     if (number == watch->inputs.count)
@@ -90,8 +98,13 @@ void ug_watch_remember(ug_watch *watch, ug_batch_file *file) {
         UG_PUSH(&item->arena, &item->read, ug_copy_string(&item->arena, read->items[i]));
     }
     watch_for_projects(watch, item, file->path);
-    item->current = !file->failed && keep_materials(item, file);
-    watch->compiled_count++;
+    for (uint32_t i = 0; i < file->result.materials.count; i++) {
+        const ug_compiled *material = &file->result.materials.items[i];
+        UG_PUSH(&item->arena, &item->materials,
+                ((claim){ug_copy_string(&item->arena, material->name), material->where.line}));
+    }
+    item->current = !file->failed;
+    watch->compiled_count += file->provenance < UG_RECORDED;
 }
 
 /* Returns whether they are other files than before. */
@@ -124,6 +137,7 @@ static bool take_stock(ug_watch *watch) {
     bool is_sound = !watch->desc->flags->in_folders && watch->found.files.count &&
                     !watch->found.diagnostics.error_count;
     bool changed = !(is_sound && ug_watcher_saw_only_saves(watch->watcher)) && list_inputs(watch);
+    watch->is_relisted = changed;
     for (uint32_t i = 0; i < watch->inputs.count; i++) {
         input *item = &watch->inputs.items[i];
         for (uint32_t j = 0; j < item->dependencies.count; j++) {

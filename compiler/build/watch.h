@@ -25,8 +25,14 @@ typedef struct ug_watch_desc {
 /* When watching, returns true after a signal, and false if it cannot watch. */
 bool ug_run_builds(ug_arena *arena, const ug_watch_desc *desc);
 
-/* As ug_batch_recall. */
+/* As ug_batch_recall. All that it holds of a file is its dependencies and its materials' names. */
 bool ug_watch_recall(const ug_watch *watch, ug_batch_file *file);
 void ug_watch_remember(ug_watch *watch, ug_batch_file *file);
+
+/* Whether an earlier round built the file, and nothing has touched it since. Any thread. */
+bool ug_watch_has_seen(const ug_watch *watch, const ug_batch_file *file);
+
+/* Whether this round has other files than the last. */
+bool ug_watch_is_relisted(const ug_watch *watch);
 
 #endif

@@ -40,6 +40,7 @@ static ug_status run(ug_arena *arena, const ug_command *command, const ug_argume
         .header_path = flags[UG_FLAG_HEADER].text,
         .depfile_path = flags[UG_FLAG_DEPFILE].text,
         .loose = flags[UG_FLAG_LOOSE].given,
+        .strip = flags[UG_FLAG_STRIP].given,
         .inspect = warn_of_excess,
         .report = ug_print_diagnostics,
         .summarize = flags[UG_FLAG_VERBOSE].given ? summarize : NULL,
@@ -70,7 +71,8 @@ const ug_command ug_build_command = {
     .usage = "PATH... -o OUT",
     .summary = "compile materials into packs",
     .description =
-        "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack.\n"
+        "Writes OUT/NAME.ugpack for each material, or one pack if OUT ends in .ugpack\n"
+        "or .ugpack.zst. Compiles only what has changed since the last build there.\n"
         "A PATH is a .lua file, a folder, a GLSL, HLSL or SPIR-V file, or a pack to cut\n"
         "down or merge.",
     .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(OUTPUT), UG_FLAG(TARGET),

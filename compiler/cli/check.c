@@ -8,7 +8,6 @@
 #include "compiler/build/batch.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
-#include "compiler/driver/lock.h"
 #include "compiler/lint/lint.h"
 #include "compiler/report/verdict.h"
 #include "compiler/support/extensions.h"
@@ -27,34 +26,61 @@ typedef struct gate {
     ug_buffer engines;
 } gate;
 
+/* What checking one file leaves. */
+typedef struct checked {
+    ug_lint_result lint; /* With the findings of every analysis. */
+    ug_baseline_part costs;
+    uint32_t limited; /* Materials with a budget. */
+} checked;
+
+static checked *begin_product(ug_batch_file *file) {
+    checked *made = file->product = UG_NEW(&file->result.arena, checked, 1);
+    made->lint.findings.arena = &file->result.arena;
+    return made;
+}
+
 /* Every analysis of one material. Any thread. */
 static void check_material(const gate *state, ug_batch_file *file, const ug_compiled *material) {
-    ug_lint_result *result = file->product;
-    ug_findings *findings = &result->findings;
+    checked *made = file->product;
+    ug_findings *findings = &made->lint.findings;
+    made->limited += ug_has_budget(material);
     ug_blame_budget(file->result.unit, material, findings);
     ug_check_gpu_budgets(material, state->options.gpus, findings);
-    ug_lint(file->result.unit, material, state->options.cache, result);
-    if (state->references.folder)
-        file->failed |=
-            !ug_check_references(&state->references, file->result.unit, material, findings);
+    ug_lint(file->result.unit, material, state->options.cache, &made->lint);
+    if (!state->references.folder)
+        return;
+    uint32_t before = findings->list.count;
+    file->failed |= !ug_check_references(&state->references, file->result.unit, material, findings);
+    /* Then it has written pictures, which the cache would not do again. */
+    if (state->references.update || findings->list.count > before)
+        file->memo.trail.is_broken = true;
 }
 
 static void check_file(void *context, ug_batch_file *file) {
-    ug_lint_result *result = UG_NEW(&file->result.arena, ug_lint_result, 1);
-    result->findings.arena = &file->result.arena;
-    file->product = result;
+    const gate *state = context;
+    checked *made = begin_product(file);
     for (uint32_t i = 0; i < file->result.materials.count; i++)
-        check_material(context, file, &file->result.materials.items[i]);
+        check_material(state, file, &file->result.materials.items[i]);
+    if (state->baseline.path && !file->failed)
+        made->costs =
+            ug_make_baseline_part(&file->result.arena, file->path, &file->result.materials);
+}
+
+static void transcribe(void *context, ug_coder *coder, ug_batch_file *file) {
+    (void)context;
+    checked *made = coder->reads ? begin_product(file) : file->product;
+    ug_code_lint(coder, &made->lint);
+    ug_code_baseline_part(coder, &made->costs);
+    UG_CODE(coder, made->limited);
 }
 
 /* Other commands only warn of a lock file that no longer matches. */
 static void add_diagnostics(ug_findings *findings, const ug_compile_result *result) {
     uint32_t first = findings->list.count;
     ug_add_diagnostics(findings, (ug_finding){.rule = "compile"}, &result->diagnostics);
-    const char *lock = result->unit ? ug_lock_path(findings->arena, result->unit) : NULL;
-    for (uint32_t i = first; lock && i < findings->list.count; i++) {
+    for (uint32_t i = first; result->lock && i < findings->list.count; i++) {
         ug_finding *finding = &findings->list.items[i];
-        if (finding->path && strcmp(finding->path, lock) == 0) {
+        if (finding->path && strcmp(finding->path, result->lock) == 0) {
             finding->rule = "lock";
             finding->severity = UG_ERROR;
             finding->fails = true;
@@ -68,18 +94,18 @@ static void collect_file(void *context, ug_batch_file *file) {
     add_diagnostics(findings, &file->result);
     if (file->path && !state->verdict.first_file)
         state->verdict.first_file = ug_copy_string(findings->arena, file->path);
-    if (!file->product)
+    const checked *made = file->product;
+    if (!made)
         return;
     ug_note_engine(&state->engines, &file->result);
-    ug_collect_lint(&state->history, file->product, findings);
-    for (uint32_t i = 0; i < file->result.materials.count; i++) {
-        const ug_compiled *material = &file->result.materials.items[i];
+    ug_collect_lint(&state->history, &made->lint, findings);
+    for (uint32_t i = 0; i < file->result.materials.count; i++)
         UG_PUSH(findings->arena, &state->verdict.materials,
-                ug_copy_string(findings->arena, material->name));
-        ++*(ug_has_budget(material) ? &state->limited : &state->unlimited);
-    }
+                ug_copy_string(findings->arena, file->result.materials.items[i].name));
+    state->limited += made->limited;
+    state->unlimited += file->result.materials.count - made->limited;
     if (state->baseline.path && !file->failed)
-        ug_add_to_baseline(&state->baseline, file->path, &file->result.materials);
+        ug_add_to_baseline(&state->baseline, &file->result.arena, file->path, made->costs);
 }
 
 /* Quoted for a POSIX shell, or for both cmd.exe and PowerShell, where a comma parts words. */
@@ -191,7 +217,11 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     const char *problem = read_call(arena, arguments, &state);
     if (problem)
         return ug_wrong_call(arena, &ug_check_command, problem);
-    const ug_batch batch = {options, check_file, collect_file, NULL, &state};
+    const char *images = state.references.folder;
+    const char *purpose = ug_format_string(arena, "check %d %d %s", state.baseline.path != NULL,
+                                           images && state.references.update, images ? images : "");
+    const ug_batch batch = {
+        options, check_file, collect_file, NULL, &state, purpose, .transcribe = transcribe};
     bool fine = ug_run_batch(&batch, &arguments->paths);
     ug_verdict *verdict = &state.verdict;
     if (!verdict->first_file)

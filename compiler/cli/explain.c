@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "compiler/build/batch.h"
+#include "compiler/build/loose.h"
 #include "compiler/build/outputs.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
@@ -146,7 +147,7 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     options.count_only = !asked.code;
     options.print_ir = asked.flags[UG_FLAG_IR].given;
     const ug_batch batch = {options, options.print_ir ? NULL : explain_file, print_file,
-                            ug_print_diagnostics, &asked};
+                            ug_print_diagnostics, .context = &asked};
     return ug_run_batch(&batch, &arguments->paths) ? UG_FINE : UG_FAILED;
 }
 

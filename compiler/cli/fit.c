@@ -218,7 +218,18 @@ static void keep_forms(ug_arena *arena, const ug_lock_entry *old, const char *ti
         UG_PUSH(arena, &entry->half_tiers, tier);
 }
 
-static void fit_material(const fit_run *s, ug_batch_file *file, const ug_compiled *compiled) {
+typedef struct fit_work {
+    const fit_run *run;
+    ug_batch_file *file;
+    const ug_compiled *compiled;
+    ug_arena pictures; /* Textures and scenes, which go back after each material. */
+} fit_work;
+
+static void fit_material(void *context) {
+    fit_work *work = context;
+    const fit_run *s = work->run;
+    ug_batch_file *file = work->file;
+    const ug_compiled *compiled = work->compiled;
     ug_arena *arena = &file->result.arena;
     const ug_unit *unit = file->result.unit;
     fitted *out = file->product;
@@ -253,8 +264,9 @@ static void fit_material(const fit_run *s, ug_batch_file *file, const ug_compile
     ug_judge *judge = NULL;
     if (ug_open_subject(arena, unit, material, &subject, diagnostics) &&
         ug_open_stand_in(arena, unit, material, &drawn, diagnostics) &&
-        ug_load_subject_textures(arena, &drawn, &s->options, diagnostics))
-        judge = ug_open_judge(arena, &drawn, UG_JUDGE_SPARSE, s->options.jobs, diagnostics);
+        ug_load_subject_textures(&work->pictures, &drawn, &s->options, diagnostics))
+        judge =
+            ug_open_judge(&work->pictures, &drawn, UG_JUDGE_SPARSE, s->options.jobs, diagnostics);
     file->failed |= !judge;
     ug_diagnostics verdicts = {.arena = arena};
     bool fits = judge != NULL;
@@ -283,25 +295,19 @@ static void fit_file(void *context, ug_batch_file *file) {
     fitted *out = UG_NEW(&result->arena, fitted, 1);
     out->table.arena = &result->arena;
     file->product = out;
-    for (uint32_t i = 0; i < result->materials.count; i++)
-        fit_material(context, file, &result->materials.items[i]);
+    for (uint32_t i = 0; i < result->materials.count; i++) {
+        fit_work work = {context, file, .compiled = &result->materials.items[i]};
+        ug_with_scratch(&work.pictures, fit_material, &work);
+    }
 }
 
-static ug_lock_entry copy_entry(ug_arena *arena, const ug_lock_entry *entry) {
-    ug_lock_entry copy = {ug_copy_string(arena, entry->material),
-                          .terms = ug_copy_string(arena, entry->terms)};
-    for (const ug_locked_form *f = entry->forms.items;
-         f && f < entry->forms.items + entry->forms.count; f++)
-        UG_PUSH(arena, &copy.forms,
-                (ug_locked_form){ug_copy_string(arena, f->tier), ug_copy_string(arena, f->term),
-                                 .form = ug_copy_string(arena, f->form)});
-    for (uint32_t i = 0; i < entry->losses.count; i++)
-        UG_PUSH(arena, &copy.losses,
-                (ug_locked_loss){ug_copy_string(arena, entry->losses.items[i].tier),
-                                 entry->losses.items[i].most});
-    for (uint32_t i = 0; i < entry->half_tiers.count; i++)
-        UG_PUSH(arena, &copy.half_tiers, ug_copy_string(arena, entry->half_tiers.items[i]));
-    return copy;
+static void transcribe(void *context, ug_coder *coder, ug_batch_file *file) {
+    (void)context;
+    fitted *out = file->product = coder->reads ? UG_NEW(coder->arena, fitted, 1) : file->product;
+    ug_code_strings(coder, &out->table.cells);
+    ug_code_lock_entries(coder, &out->entries);
+    UG_CODE(coder, out->impossible);
+    UG_CODE(coder, out->by_cycles);
 }
 
 static void collect_file(void *context, ug_batch_file *file) {
@@ -314,15 +320,19 @@ static void collect_file(void *context, ug_batch_file *file) {
         ug_table_text(&s->table, out->table.cells.items[i]);
     if (!out || !out->entries.count)
         return;
-    const char *path = ug_lock_path(s->arena, file->result.unit);
+    const char *path = ug_copy_string(s->arena, file->result.lock);
     const char *folder = ug_real_path(s->arena, ug_path_folder(s->arena, path));
     folder = folder ? folder : path;
     uint32_t number = ug_set_add(&s->folders, folder, strlen(folder));
     if (number == s->locks.count)
         UG_PUSH(s->arena, &s->locks, (lock){.path = path});
-    for (uint32_t i = 0; i < out->entries.count; i++)
-        UG_PUSH(s->arena, &s->locks.items[number].entries,
-                copy_entry(s->arena, &out->entries.items[i]));
+    ug_lock_entries entries = out->entries;
+    ug_coder coder = ug_writer(&file->result.arena, "");
+    ug_code_lock_entries(&coder, &entries);
+    coder = ug_read_back(s->arena, &coder);
+    ug_code_lock_entries(&coder, &entries);
+    for (uint32_t i = 0; i < entries.count; i++)
+        UG_PUSH(s->arena, &s->locks.items[number].entries, entries.items[i]);
 }
 
 /* Keeps the entries of other materials. */
@@ -379,8 +389,16 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     s.most_loss = strtof(ug_format_string(arena, "%g", s.most_loss), NULL);
     for (int i = 0; i < COLUMNS; i++)
         ug_table_text(&s.table, headings[i]);
-    bool fine = ug_run_batch(&(ug_batch){options, fit_file, collect_file, ug_print_diagnostics, &s},
-                             &arguments->paths);
+    const char *purpose =
+        ug_format_string(arena, "fit %d %d %a", s.has_most_loss, forgets, (double)s.most_loss);
+    const ug_batch batch = {options,
+                            fit_file,
+                            collect_file,
+                            ug_print_diagnostics,
+                            &s,
+                            purpose,
+                            .transcribe = transcribe};
+    bool fine = ug_run_batch(&batch, &arguments->paths);
 
     ug_buffer text = {.arena = arena};
     const ug_table shown = s.by_cycles ? s.table : without_cycles(&s.table);

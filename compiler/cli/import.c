@@ -2,6 +2,7 @@
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/models/convert.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
 #include "compiler/support/text.h"

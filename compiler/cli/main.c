@@ -1,15 +1,22 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/cli/gpus.h"
+#include "compiler/cli/lasting.h"
 #include "compiler/cli/manual.h"
 #include "compiler/cli/progress.h"
 #include "compiler/cli/shader_flags.h"
+#include "compiler/ir/verify.h"
 #include "compiler/lua/profile.h"
 #include "compiler/report/table.h"
 #include "compiler/support/system.h"
+
+#ifdef UG_MIMALLOC
+#include <mimalloc.h>
+#endif
 
 static const ug_command *const commands[] = {
     &ug_init_command,    &ug_build_command,   &ug_export_command,  &ug_stats_command,
@@ -152,6 +159,12 @@ static ug_status run_command(program *state, const ug_command *command) {
         .cache = ug_cache_create(),
         .progress = ug_takes_escapes(stderr) ? ug_start_progress(command->name) : NULL,
     };
+    if (!state->options.cache)
+        ug_out_of_memory();
+    ug_lasting *lasting = ug_cache_lasting(state->options.cache);
+    problem = ug_begin_lasting(arena, command, &arguments, lasting);
+    if (problem)
+        return ug_wrong_call(arena, command, problem);
     if (arguments.flags[UG_FLAG_PROFILE].given) {
         ug_diagnostics diagnostics = {.arena = arena};
         state->options.profile = arguments.flags[UG_FLAG_PROFILE].text;
@@ -169,7 +182,9 @@ static ug_status run_command(program *state, const ug_command *command) {
         if (status != UG_FINE)
             return status;
     }
-    return command->run(arena, &arguments, state->options);
+    ug_status status = command->run(arena, &arguments, state->options);
+    ug_end_lasting(arena, &arguments, lasting);
+    return status;
 }
 
 static ug_command_list all_commands(ug_arena *arena) {
@@ -185,10 +200,9 @@ static ug_status print_completion(ug_arena *arena, const char *shell) {
 }
 
 static void print_version(ug_arena *arena) {
-    static const char *const libraries[] = {UG_LIBRARIES};
     ug_print("underglow " UG_VERSION "\n");
-    for (size_t i = 0; i < UG_COUNT(libraries); i++)
-        ug_print(ug_format_string(arena, "  %s\n", libraries[i]));
+    for (size_t i = 0; ug_libraries[i]; i++)
+        ug_print(ug_format_string(arena, "  %s\n", ug_libraries[i]));
 }
 
 static void dispatch(void *context) {
@@ -215,18 +229,32 @@ static void dispatch(void *context) {
     }
 }
 
-int main(int count, char **words) {
-    (void)count;
-    program state = {.words = words};
-    bool had_memory = ug_guard_deep(dispatch, &state);
+/* Stopping the threads and freeing all would add a tenth to the time of one material. */
+static void run_and_leave(void *context) {
+    program *state = context;
+    bool had_memory = ug_guard(dispatch, state);
     ug_stop_progress();
     if (!had_memory) {
         (void)fputs("underglow: error: out of memory\n", stderr);
-        state.status = UG_FAILED;
+        state->status = UG_FAILED;
     }
-    ug_stop_gpus(&state.gpus);
+    ug_stop_gpus(&state->gpus);
+    state->status = ug_finish_output() ? state->status : UG_FAILED;
+    if (!ug_is_verifying())
+        _Exit((int)state->status);
+}
+
+int main(int count, char **words) {
+    (void)count;
+#ifdef UG_MIMALLOC
+    /* Taking memory in pages of 4 KiB is a tenth of the time of one material. */
+    mi_option_enable(mi_option_large_os_pages);
+    mi_option_set(mi_option_eager_commit_delay, 0);
+#endif
+    program state = {.words = words};
+    ug_guard_deep(run_and_leave, &state);
     ug_jobs_stop(state.options.jobs);
     ug_cache_destroy(state.options.cache);
     ug_arena_free(&state.arena);
-    return (int)(ug_finish_output() ? state.status : UG_FAILED);
+    return (int)state.status;
 }

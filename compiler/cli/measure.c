@@ -9,6 +9,7 @@
 #include "compiler/pack/json.h"
 #include "compiler/pack/reflection.h"
 #include "compiler/report/costs.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/timing/probes.h"
 
@@ -148,7 +149,7 @@ static bool write_profile(session *s, const char *path, ug_diagnostics *diagnost
 
 static bool time_paths(session *s, const ug_arguments *arguments, ug_compile_options options) {
     options.targets = 1U << UG_TARGET_SPIRV;
-    const ug_batch batch = {options, NULL, time_file, ug_print_diagnostics, s};
+    const ug_batch batch = {options, NULL, time_file, ug_print_diagnostics, .context = s};
     bool fine = ug_run_batch(&batch, &arguments->paths) && !s->failed;
     const char *format = arguments->flags[UG_FLAG_STATS_FORMAT].text;
     if (format && strcmp(format, "json") == 0)

@@ -45,8 +45,17 @@ static void add_essl(ug_compile_options options, ug_batch_file *file) {
 
 typedef struct examined {
     ug_lint_result lint;
+    ug_leaflet leaflet;
+    ug_baseline_part costs;
     ug_compile_result stand_ins; /* Empty if the project's own contract can be drawn with. */
+    ug_findings errors;          /* Its own, before the batch drops those that other files had. */
 } examined;
+
+static examined *begin_product(ug_batch_file *file) {
+    examined *made = file->product = UG_NEW(&file->result.arena, examined, 1);
+    made->lint.findings.arena = made->leaflet.arena = made->errors.arena = &file->result.arena;
+    return made;
+}
 
 static void compile_stand_ins(ug_compile_options options, ug_batch_file *file,
                               ug_compile_result *stand_ins) {
@@ -60,27 +69,45 @@ static void compile_stand_ins(ug_compile_options options, ug_batch_file *file,
 
 static void examine_file(void *context, ug_batch_file *file) {
     const reporter *state = context;
-    examined *made = UG_NEW(&file->result.arena, examined, 1);
+    examined *made = begin_product(file);
     add_essl(state->options, file);
     if (file->result.unit && file->result.unit->stand_in)
         compile_stand_ins(state->options, file, &made->stand_ins);
     ug_lint_result *result = &made->lint;
-    result->findings.arena = &file->result.arena;
-    file->product = made;
     for (uint32_t i = 0; i < file->result.materials.count; i++) {
         const ug_compiled *material = &file->result.materials.items[i];
         ug_blame_budget(file->result.unit, material, &result->findings);
         ug_lint(file->result.unit, material, state->options.cache, result);
     }
+    made->leaflet = ug_make_leaflet(file->path, &file->result, &made->stand_ins);
+    if (file->result.diagnostics.error_count)
+        ug_add_diagnostics(
+            &made->errors,
+            (ug_finding){"compile",
+                         .material = ug_page_text(&state->page, &file->result.arena, file->path)},
+            &file->result.diagnostics);
+    else if (state->baseline.path)
+        made->costs =
+            ug_make_baseline_part(&file->result.arena, file->path, &file->result.materials);
+}
+
+static void transcribe(void *context, ug_coder *coder, ug_batch_file *file) {
+    examined *made = coder->reads ? begin_product(file) : file->product;
+    ug_code_lint(coder, &made->lint);
+    ug_code_leaflet(coder, &made->leaflet);
+    ug_code_baseline_part(coder, &made->costs);
+    if (coder->reads && !coder->failed)
+        coder->failed = !ug_find_shared_leaves(&((const reporter *)context)->page, &made->leaflet);
 }
 
 static void collect_file(void *context, ug_batch_file *file) {
     reporter *state = context;
     const examined *made = file->product;
-    ug_add_to_page(&state->page, file->path, &file->result, &made->stand_ins);
+    ug_add_to_page(&state->page, &made->leaflet);
+    ug_findings_merge(&state->page.findings, &made->errors);
     ug_collect_lint(&state->history, &made->lint, &state->page.findings);
     if (state->baseline.path && !file->result.diagnostics.error_count)
-        ug_add_to_baseline(&state->baseline, file->path, &file->result.materials);
+        ug_add_to_baseline(&state->baseline, &file->result.arena, file->path, made->costs);
 }
 
 static bool compare_with_baseline(ug_baseline *baseline, ug_cost_changes *changes) {
@@ -113,11 +140,17 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
         UG_PUSH(arena, &named, arguments->paths.items[i]);
     if (options.project)
         UG_PUSH(arena, &named, options.project);
-    reporter state = {options, ug_open_page(arena, &named),
+    reporter state = {options, ug_open_page(arena, options.cache, &named),
                       .baseline = {arena, baseline, "underglow check --baseline FILE --update",
                                    options.unoptimized, options.preshader,
                                    options.goal == UG_GOAL_TIME, .tiers = options.tiers}};
-    const ug_batch batch = {options, examine_file, collect_file, ug_print_diagnostics, &state};
+    const ug_batch batch = {options,
+                            examine_file,
+                            collect_file,
+                            ug_print_diagnostics,
+                            &state,
+                            baseline ? "report with a baseline" : "report",
+                            .transcribe = transcribe};
     bool fine = ug_run_batch(&batch, &arguments->paths);
     ug_cost_changes changes = {0};
     if (!state.page.rows.size || (baseline && !compare_with_baseline(&state.baseline, &changes)))

@@ -116,7 +116,7 @@ static void print_table(const listing *state, ug_buffer *text) {
 ug_status ug_print_sizes(ug_arena *arena, const ug_arguments *arguments,
                          ug_compile_options options) {
     listing state = {.json.arena = arena};
-    const ug_batch batch = {options, measure, add_row, ug_print_diagnostics, &state};
+    const ug_batch batch = {options, measure, add_row, ug_print_diagnostics, .context = &state};
     bool fine = ug_run_batch(&batch, &arguments->paths);
 
     const char *format = arguments->flags[UG_FLAG_STATS_FORMAT].text;

@@ -39,7 +39,7 @@ static bool print_table(ug_arena *arena, const ug_arguments *arguments,
     bool by_variant = arguments->flags[UG_FLAG_VARIANTS].given;
     listing state = {ug_cost_table(arena, by_variant), ug_gpu_table(arena, by_variant), by_variant,
                      .engines.arena = arena};
-    const ug_batch batch = {options, NULL, collect_rows, ug_print_diagnostics, &state};
+    const ug_batch batch = {options, NULL, collect_rows, ug_print_diagnostics, .context = &state};
     bool fine = ug_run_batch(&batch, &arguments->paths);
     if (state.table.cells.count > state.table.column_count) {
         ug_buffer text = {.arena = arena};
@@ -75,7 +75,7 @@ static void print_json_lines(void *context, ug_batch_file *file) {
 static bool print_json(const ug_arguments *arguments, ug_compile_options options) {
     const char *separator = "\n";
     const ug_batch batch = {options, format_json, print_json_lines, ug_print_diagnostics,
-                            (void *)&separator};
+                            .context = (void *)&separator};
     ug_print("{\"materials\":[");
     bool fine = ug_run_batch(&batch, &arguments->paths);
     ug_print("\n]}\n");

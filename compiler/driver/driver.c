@@ -13,6 +13,7 @@
 #include "compiler/lua/profile.h"
 #include "compiler/support/extensions.h"
 #include "compiler/support/names.h"
+#include "compiler/support/trail.h"
 
 typedef struct compilation {
     const char *path;
@@ -199,12 +200,15 @@ static void compile_unit(void *context) {
     result->unit = c->unit;
     if (!c->unit)
         return;
+    result->lock = ug_lock_path(&result->arena, c->unit);
     uint32_t tiers = ug_choose_tiers(c->unit, &options->tiers, &result->diagnostics);
     uint32_t targets = choose_targets(c->unit, options);
     uint32_t hlsl = (targets >> UG_TARGET_DXBC & 1) << UG_TARGET_HLSL;
     const char *problem = check_engine(&result->arena, c->unit, options);
     if (!problem && hlsl)
         problem = ug_load_fxc();
+    if (!problem && hlsl && ug_current_trail())
+        ug_digest_file(options->cache, &result->arena, ug_fxc_path());
     if (problem)
         ug_report(&result->diagnostics, UG_ERROR, (ug_location){0}, "%s", problem);
     uint32_t count = tiers && !problem ? c->unit->materials.count : 0;

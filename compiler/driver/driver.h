@@ -9,7 +9,6 @@
 
 typedef struct ug_gpus ug_gpus;
 
-/* Zero means the default. */
 enum { UG_STEPS_PER_FILE = 2 };
 
 /* How far a batch has come, for another thread to read. */
@@ -21,6 +20,7 @@ typedef struct ug_progress {
 
 typedef enum ug_goal { UG_GOAL_OF_PROJECT, UG_GOAL_SLOTS, UG_GOAL_TIME } ug_goal;
 
+/* Zero means the default. A field that changes a result is also in build/memo.c. */
 typedef struct ug_compile_options {
     const char *project;  /* The project file. Default: the nearest one above the material. */
     uint32_t targets;     /* Bit t: ug_target t. Default: the project's. */
@@ -54,6 +54,7 @@ typedef struct ug_compile_result {
     ug_diagnostics diagnostics;
     ug_strings dependencies; /* Every file that was read, or looked for in vain. */
     const ug_unit *unit;     /* For analyses. Null for a pack, or a file that did not run. */
+    const char *lock;        /* The path of its lock file, which need not exist. Null for a pack. */
     const char *ir;
     bool out_of_memory; /* Then the rest is incomplete. */
 } ug_compile_result;

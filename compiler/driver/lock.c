@@ -8,6 +8,7 @@
 #include "compiler/support/numbers.h"
 #include "compiler/support/source.h"
 #include "compiler/support/text.h"
+#include "compiler/support/trail.h"
 
 enum { LOCK_FORMAT = 2, SHELVES = 256 };
 
@@ -302,7 +303,7 @@ static bool find_shelf(reader *r, uint32_t wanted) {
     return true;
 }
 
-static bool find_entry(reader *r, const char *material, ug_lock_entry *entry) {
+static bool search_shelf(reader *r, const char *material, ug_lock_entry *entry) {
     *entry = (ug_lock_entry){0};
     if (!r->shelves && ug_file_kind_of(r->file->path) == UG_MISSING)
         return true;
@@ -318,6 +319,26 @@ static bool find_entry(reader *r, const char *material, ug_lock_entry *entry) {
             return false;
     }
     return true;
+}
+
+/* The trail gets the entry alone, so that fitting one material leaves the others' results good. */
+static bool find_entry(reader *r, const char *material, ug_lock_entry *entry) {
+    ug_trail *trail = ug_follow_trail(NULL);
+    bool found = search_shelf(r, material, entry);
+    ug_follow_trail(trail);
+    if (!trail)
+        return found;
+    const char *text = !found ? "refused" : entry->material ? entry_text(r->arena, entry) : "";
+    ug_leave_mark((ug_mark){UG_ASKED_LOCK_ENTRY, r->file->path,
+                            ug_format_string(r->arena, "%d%s", r->mends, material),
+                            ug_digest_of(text, strlen(text))});
+    return found;
+}
+
+void ug_mark_lock_entry(ug_arena *arena, ug_cache *cache, const ug_mark *asked) {
+    reader r = {arena, &(ug_source){.path = asked->path}, &(ug_diagnostics){.arena = arena},
+                .mends = *asked->detail == '1', .cache = cache};
+    find_entry(&r, asked->detail + (*asked->detail != 0), &(ug_lock_entry){0});
 }
 
 bool ug_find_lock_entry(ug_arena *arena, const ug_unit *unit, ug_cache *cache, const char *material,
@@ -394,6 +415,8 @@ static void apply_entry(const reader *r, const ug_unit *unit, ug_source_material
                         const ug_lock_entry *entry) {
     uint32_t line;
     const char *fault = ug_lock_mismatch(r->arena, unit, material, entry, &line);
+    if (fault && ug_current_trail()) /* The warning's line moves with the other entries. */
+        ug_digest_file(r->cache, r->arena, r->file->path);
     if (fault)
         ug_report(r->diagnostics, UG_WARNING,
                   (ug_location){&(ug_source){.path = r->file->path}, line},
@@ -426,6 +449,27 @@ bool ug_apply_lock(ug_arena *arena, const ug_unit *unit, ug_cache *cache,
 }
 
 /* ---- Writing -------------------------------------------------------------------------------- */
+
+void ug_code_lock_entries(ug_coder *coder, ug_lock_entries *entries) {
+    UG_CODE_COUNT(coder, *entries);
+    for (uint32_t e = 0; e < entries->count; e++) {
+        ug_lock_entry *entry = &entries->items[e];
+        ug_code_string(coder, &entry->material);
+        ug_code_string(coder, &entry->terms);
+        ug_code_strings(coder, &entry->half_tiers);
+        UG_CODE_COUNT(coder, entry->forms);
+        for (uint32_t i = 0; i < entry->forms.count; i++) {
+            ug_code_string(coder, &entry->forms.items[i].tier);
+            ug_code_string(coder, &entry->forms.items[i].term);
+            ug_code_string(coder, &entry->forms.items[i].form);
+        }
+        UG_CODE_COUNT(coder, entry->losses);
+        for (uint32_t i = 0; i < entry->losses.count; i++) {
+            ug_code_string(coder, &entry->losses.items[i].tier);
+            UG_CODE(coder, entry->losses.items[i].most);
+        }
+    }
+}
 
 static int compare_entries(const void *a, const void *b) {
     return strcmp(((const ug_lock_entry *)a)->material, ((const ug_lock_entry *)b)->material);

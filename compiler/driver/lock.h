@@ -3,6 +3,8 @@
 #define UG_LOCK_H
 
 #include "compiler/driver/driver.h"
+#include "compiler/support/coder.h"
+#include "compiler/support/trail.h"
 
 typedef struct ug_locked_form {
     const char *tier, *term, *form;
@@ -54,9 +56,15 @@ const char *ug_lock_mismatch(ug_arena *arena, const ug_unit *unit,
 bool ug_find_lock_entry(ug_arena *arena, const ug_unit *unit, ug_cache *cache, const char *material,
                         ug_lock_entry *entry, ug_diagnostics *diagnostics);
 
+/* Asks again what one of its marks asked, which leaves a new one. */
+void ug_mark_lock_entry(ug_arena *arena, ug_cache *cache, const ug_mark *asked);
+
 /* A missing file has no entries. */
 bool ug_read_lock(ug_arena *arena, const char *path, ug_lock_entries *entries,
                   ug_diagnostics *diagnostics);
+
+/* Leaves out the lines. */
+void ug_code_lock_entries(ug_coder *coder, ug_lock_entries *entries);
 
 /* Sorts the entries, leaves out the empty ones, and takes the lowest format that holds the rest. */
 const char *ug_print_lock(ug_arena *arena, ug_lock_entries entries);

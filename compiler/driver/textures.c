@@ -1,10 +1,19 @@
 /* Fills a material's baked textures. */
-#include <string.h>
-
 #include "compiler/bake/bake.h"
 #include "compiler/driver/stages.h"
 #include "compiler/support/cache.h"
-#include "compiler/support/files.h"
+
+typedef struct baking {
+    ug_material_build *build;
+    const ug_panorama *panorama;
+} baking;
+
+static ug_bytes make_panorama(void *context) {
+    const baking *work = context;
+    ug_material_build *build = work->build;
+    return ug_bake_panorama(&build->arena, work->panorama, build->options->jobs,
+                            &build->diagnostics);
+}
 
 static ug_bytes bake_panorama(ug_material_build *build, const ug_panorama *panorama) {
     ug_buffer key = {.arena = &build->arena};
@@ -12,31 +21,22 @@ static ug_bytes bake_panorama(ug_material_build *build, const ug_panorama *panor
                     panorama->hotspot_count);
     ug_buffer_append(&key, panorama->color, sizeof panorama->color);
     ug_buffer_append(&key, panorama->hotspots, panorama->hotspot_count * sizeof(ug_hotspot));
-    if (panorama->path) {
-        uint64_t stamp = ug_file_stamp(panorama->path);
-        ug_buffer_append(&key, &stamp, sizeof stamp);
-        ug_buffer_print(&key, "%s", panorama->path);
+    if (panorama->path)
         UG_PUSH(&build->arena, &build->dependencies, panorama->path);
-    }
-    ug_cache *cache = build->options->cache;
-    ug_bytes pixels = ug_cache_find(cache, &build->arena, (ug_bytes){key.data, key.size});
-    if (pixels.data)
-        return pixels;
-    pixels = ug_bake_panorama(&build->arena, panorama, build->options->jobs, &build->diagnostics);
-    if (pixels.data)
-        ug_cache_store(cache, (ug_bytes){key.data, key.size}, pixels);
-    return pixels;
+    return ug_derive(
+        build->options->cache, &build->arena,
+        &(ug_derivation){
+            {key.data, key.size}, panorama->path, make_panorama, &(baking){build, panorama}});
+}
+
+static ug_bytes make_brdf(void *arena) {
+    return ug_bake_brdf(arena);
 }
 
 static ug_bytes bake_brdf(ug_material_build *build) {
-    static const uint8_t name[] = "brdf";
-    const ug_bytes key = {name, sizeof name};
-    ug_bytes pixels = ug_cache_find(build->options->cache, &build->arena, key);
-    if (!pixels.data) {
-        pixels = ug_bake_brdf(&build->arena);
-        ug_cache_store(build->options->cache, key, pixels);
-    }
-    return pixels;
+    static const char name[] = "brdf";
+    return ug_derive(build->options->cache, &build->arena,
+                     &(ug_derivation){{name, sizeof name}, NULL, make_brdf, &build->arena});
 }
 
 bool ug_bake_textures(ug_material_build *build) {

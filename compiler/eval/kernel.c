@@ -146,8 +146,7 @@ static void sample_lane(const ug_sampler *sampler, ug_op op, const operand *in, 
     case UG_OP_GATHER_COMPARE: ug_gather_compare(sampler, at, second, color); break;
     case UG_OP_FETCH:
         read_ints(in[0], lane, texel);
-        memcpy(color, ug_fetch_texel(sampler->texels, texel, (int32_t)word_in(second)),
-               4 * sizeof *color);
+        ug_fetch_texel(sampler->texels, texel, (int32_t)word_in(second), color);
         break;
     default: ug_sample(sampler, at, level, color);
     }

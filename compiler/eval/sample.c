@@ -120,16 +120,26 @@ static square square_on_cube(const ug_mip *mip, ug_filter filter, const float *a
     return found;
 }
 
-/* Of any kind but 3D. */
-static inline square find_square(const ug_sampler *sampler, uint32_t level, const float *at) {
+static square unpack_square(const ug_mip *mip, taps x, taps y, float room[4][4]) {
+    square found = {.across = x.weight, .down = y.weight};
+    for (int i = 0; i < 4; i++)
+        found.corners[i] = ug_unpack_texel(mip, (size_t)x.at[i % 2], (size_t)y.at[i / 2], room[i]);
+    return found;
+}
+
+/* Of any kind but 3D. The texels may lie in `room`. */
+static inline square find_square(const ug_sampler *sampler, uint32_t level, const float *at,
+                                 float room[4][4]) {
     const ug_kind_info *kind = &ug_kinds[sampler->texels->kind];
     const ug_mip *mip = &sampler->texels->mips[level];
     uint32_t faces = kind->is_cube ? UG_CUBE_FACES : 1;
     uint32_t last = kind->has_layers ? mip->depth / faces - 1 : 0;
     int layer = last ? (int)rintf(limit(at[kind->axes], 0, (float)last)) : 0;
-    if (!kind->is_cube)
-        return square_in_slice(mip, find_wrapped_taps(sampler, at, 0, mip->width),
-                               find_wrapped_taps(sampler, at, 1, mip->height), layer);
+    if (!kind->is_cube) {
+        taps x = find_wrapped_taps(sampler, at, 0, mip->width);
+        taps y = find_wrapped_taps(sampler, at, 1, mip->height);
+        return mip->rgba ? square_in_slice(mip, x, y, layer) : unpack_square(mip, x, y, room);
+    }
     ug_mip cube = *mip;
     cube.rgba += (size_t)layer * faces * mip->width * mip->height * 4;
     return square_on_cube(&cube, sampler->filter, at);
@@ -151,7 +161,8 @@ static inline void fill_corner(square *of, float mean[4]) {
 static void sample_mip(const ug_sampler *sampler, uint32_t level, const float *at, float color[4]) {
     float spare[4];
     if (sampler->texels->kind != UG_TEXTURE_3D) {
-        square found = find_square(sampler, level, at);
+        float room[4][4];
+        square found = find_square(sampler, level, at, room);
         fill_corner(&found, spare);
         blend_square(&found, color);
         return;
@@ -212,7 +223,7 @@ void ug_sample(const ug_sampler *sampler, const float *at, float lod, float colo
 /* A square of the results, which are kept in `passes`. */
 static square compare_square(const ug_sampler *sampler, const float *at, float reference,
                              float passes[5][4]) {
-    square found = find_square(sampler, 0, at);
+    square found = find_square(sampler, 0, at, passes);
     for (int i = 0; i < 4; i++) {
         if (!found.corners[i])
             continue;
@@ -240,8 +251,8 @@ static void list_corners(const square *of, uint32_t channel, float values[4]) {
 void ug_gather(const ug_sampler *sampler, const float *at, uint32_t channel, float values[4]) {
     ug_sampler linear = *sampler;
     linear.filter = UG_FILTER_LINEAR;
-    float mean[4];
-    square found = find_square(&linear, 0, at);
+    float mean[4], room[4][4];
+    square found = find_square(&linear, 0, at, room);
     fill_corner(&found, mean);
     list_corners(&found, channel, values);
 }
@@ -255,9 +266,10 @@ void ug_gather_compare(const ug_sampler *sampler, const float *at, float referen
     list_corners(&found, 0, values);
 }
 
-const float *ug_fetch_texel(const ug_texels *texels, const int32_t at[3], int32_t lod) {
+void ug_fetch_texel(const ug_texels *texels, const int32_t at[3], int32_t lod, float color[4]) {
     const ug_mip *mip = &texels->mips[wrap_texel(UG_WRAP_CLAMP, lod, (int)texels->mip_count)];
-    return texel(mip, wrap_texel(UG_WRAP_CLAMP, at[0], (int)mip->width),
-                 wrap_texel(UG_WRAP_CLAMP, at[1], (int)mip->height),
-                 wrap_texel(UG_WRAP_CLAMP, at[2], (int)mip->depth));
+    size_t x = (size_t)wrap_texel(UG_WRAP_CLAMP, at[0], (int)mip->width);
+    size_t y = (size_t)wrap_texel(UG_WRAP_CLAMP, at[1], (int)mip->height);
+    size_t z = (size_t)wrap_texel(UG_WRAP_CLAMP, at[2], (int)mip->depth);
+    memmove(color, ug_texel_at(mip, x, z * mip->height + y, color), 4 * sizeof *color);
 }

@@ -28,6 +28,6 @@ void ug_gather_compare(const ug_sampler *sampler, const float *at, float referen
                        float values[4]);
 
 /* The four words of the texel that is nearest to `at`. */
-const float *ug_fetch_texel(const ug_texels *texels, const int32_t at[3], int32_t lod);
+void ug_fetch_texel(const ug_texels *texels, const int32_t at[3], int32_t lod, float color[4]);
 
 #endif

@@ -8,13 +8,14 @@
 #include "compiler/support/cube.h"
 #include "compiler/support/image.h"
 
+enum { MOST_UNPACKED = 1024 * 1024 }; /* Texels. */
+
 static uint32_t half_of(uint32_t size) {
     return size > 1 ? size / 2 : 1;
 }
 
 static ug_mip *add_mip(ug_arena *arena, ug_texels *texels, ug_mip mip) {
-    if (!mip.rgba)
-        mip.rgba = UG_NEW(arena, float, ug_texel_count(&mip) * 4);
+    mip.rgba = UG_NEW(arena, float, ug_texel_count(&mip) * 4);
     texels->mips[texels->mip_count] = mip;
     return &texels->mips[texels->mip_count++];
 }
@@ -23,14 +24,14 @@ static ug_mip *add_smaller_mip(ug_arena *arena, ug_texels *texels) {
     const ug_mip *last = &texels->mips[texels->mip_count - 1];
     uint32_t depth = texels->kind == UG_TEXTURE_3D ? half_of(last->depth) : last->depth;
     return add_mip(arena, texels,
-                   (ug_mip){half_of(last->width), half_of(last->height), depth, NULL});
+                   (ug_mip){half_of(last->width), half_of(last->height), .depth = depth});
 }
 
 ug_texels *ug_make_texels(ug_arena *arena, ug_texture_kind kind, uint32_t width, uint32_t height,
                           uint32_t depth) {
     ug_texels *texels = UG_NEW(arena, ug_texels, 1);
     texels->kind = kind;
-    add_mip(arena, texels, (ug_mip){width, height, depth, NULL});
+    add_mip(arena, texels, (ug_mip){width, height, .depth = depth});
     return texels;
 }
 
@@ -53,13 +54,32 @@ static span span_of(uint32_t index, uint32_t from, uint32_t to) {
 static void average(const ug_mip *from, span x, span y, span z, float *restrict color) {
     for (uint32_t k = 0; k < z.count; k++)
         for (uint32_t j = 0; j < y.count; j++) {
-            size_t row = ((size_t)(z.first + k) * from->height + y.first + j) * from->width;
+            size_t row = (size_t)(z.first + k) * from->height + y.first + j;
             for (uint32_t i = 0; i < x.count; i++) {
                 float weight = x.weights[i] * y.weights[j] * z.weights[k];
+                float room[4];
+                const float *texel = ug_texel_at(from, x.first + i, row, room);
                 for (size_t c = 0; c < 4; c++)
-                    color[c] += weight * from->rgba[(row + x.first + i) * 4 + c];
+                    color[c] += weight * texel[c];
             }
         }
+}
+
+const float *ug_unpack_texel(const ug_mip *mip, size_t x, size_t y, float room[4]) {
+    if (!mip->packed) {
+        const ug_mip *from = mip - 1;
+        memset(room, 0, 4 * sizeof *room);
+        average(from, span_of((uint32_t)x, from->width, mip->width),
+                span_of((uint32_t)y, from->height, mip->height), span_of(0, 1, 1), room);
+        return room;
+    }
+    for (size_t c = 0, at = (y * mip->width + x) * 4; c < 4; c++, at++) {
+        uint32_t whole = mip->bits == 8 ? ((const uint8_t *)mip->packed)[at]
+                                        : ((const uint16_t *)mip->packed)[at];
+        room[c] =
+            c < 3 ? mip->colors[whole] : (float)(mip->bits == 8 ? whole * 257 : whole) / UINT16_MAX;
+    }
+    return room;
 }
 
 void ug_add_mips(ug_arena *arena, ug_texels *texels) {
@@ -120,15 +140,41 @@ static float *stack_squares(ug_arena *arena, const ug_bitmap *image) {
     return stacked;
 }
 
+typedef struct loading {
+    ug_arena *arena;
+    bool may_pack;
+    ug_bitmap image;
+    void *packed; /* In place of its pixels. */
+} loading;
+
+static void keep_row(void *context, const ug_image_row *row) {
+    loading *into = context;
+    ug_bitmap *image = &into->image;
+    size_t stride = (size_t)image->width * 4, first = row->y * stride;
+    if (!row->y && into->may_pack && row->whole && image->width * image->height > MOST_UNPACKED)
+        into->packed = ug_reserve(into->arena, stride * image->height, image->bits / 8);
+    else if (!row->y)
+        image->pixels = ug_reserve(into->arena, stride * image->height, sizeof(float));
+    if (!into->packed)
+        memcpy(image->pixels + first, row->rgba, stride * sizeof(float));
+    else if (image->bits == 16)
+        memcpy((uint16_t *)into->packed + first, row->whole, stride * sizeof(uint16_t));
+    else
+        for (size_t i = 0; i < stride; i++)
+            ((uint8_t *)into->packed)[first + i] = (uint8_t)(row->whole[i] >> 8);
+}
+
 const char *ug_load_texels(ug_arena *arena, const ug_texture *texture, const char *path,
                            ug_texels **texels) {
-    ug_bitmap image;
-    const char *problem = ug_load_image(
-        arena, path, texture->space == UG_SPACE_SRGB ? UG_IMAGE_SRGB_TO_LINEAR : UG_IMAGE_RAW,
-        &image);
+    ug_image_decoding decoding =
+        texture->space == UG_SPACE_SRGB ? UG_IMAGE_SRGB_TO_LINEAR : UG_IMAGE_RAW;
+    loading into = {arena,
+                    .may_pack = texture->kind == UG_TEXTURE_2D && texture->type == UG_TEXEL_FLOAT};
+    const char *problem = ug_scan_image(arena, path, decoding, &into.image, keep_row, &into);
     if (problem)
         return problem;
-    ug_mip first = {image.width, image.height, 1, image.pixels};
+    const ug_bitmap image = into.image;
+    ug_mip first = {image.width, image.height, 1, .rgba = image.pixels};
     if (texture->kind != UG_TEXTURE_2D && texture->kind != UG_TEXTURE_SHADOW) {
         bool in_a_row = image.width > image.height;
         uint32_t side = in_a_row ? image.height : image.width;
@@ -140,12 +186,21 @@ const char *ug_load_texels(ug_arena *arena, const ug_texture *texture, const cha
             return ug_format_string(arena, "it is %u by %u, not a row or column of %ssquares%s",
                                     image.width, image.height, kind.is_cube ? "six " : "",
                                     kind.is_cube && kind.has_layers ? " for each cube" : "");
-        first =
-            (ug_mip){side, side, squares, in_a_row ? stack_squares(arena, &image) : image.pixels};
+        first = (ug_mip){side, side, squares,
+                         .rgba = in_a_row ? stack_squares(arena, &image) : image.pixels};
     }
     *texels = UG_NEW(arena, ug_texels, 1);
     (*texels)->kind = texture->kind;
-    add_mip(arena, *texels, first);
+    (*texels)->mips[(*texels)->mip_count++] = first;
+    if (into.packed) {
+        ug_mip *mips = (*texels)->mips;
+        mips[0] =
+            (ug_mip){first.width, first.height, 1,
+                     NULL,        into.packed,  ug_decoding_table(arena, image.bits, decoding),
+                     image.bits};
+        mips[(*texels)->mip_count++] =
+            (ug_mip){half_of(first.width), half_of(first.height), .depth = 1};
+    }
     ug_add_mips(arena, *texels);
     if (texture->type != UG_TEXEL_FLOAT)
         hold_integers(*texels, image.bits < 32 ? (float)((1U << image.bits) - 1) : 1);

@@ -1,4 +1,5 @@
-/* Textures in memory, as linear float RGBA. An integer's 32 bits take the place of a float. */
+/* Textures in memory, as linear float RGBA. An integer's 32 bits take the place of a float. A large
+ * 2D file keeps its own depth, which takes a quarter of the memory, and gives the same values. */
 #ifndef UG_TEXELS_H
 #define UG_TEXELS_H
 
@@ -11,6 +12,11 @@ typedef struct ug_mip {
     uint32_t width, height;
     uint32_t depth; /* Layers or slices, else 1; times six for the faces of cubes. */
     float *rgba;    /* Tightly packed, from v = 0. A shadow map's depth is in red. */
+
+    /* Only where `rgba` is null: */
+    const void *packed;  /* RGBA in `bits` each. If null, a texel is made from the mip before. */
+    const float *colors; /* What each of those stands for, but in alpha. */
+    uint32_t bits;
 } ug_mip;
 
 typedef struct ug_texels {
@@ -21,6 +27,14 @@ typedef struct ug_texels {
 
 static inline size_t ug_texel_count(const ug_mip *mip) {
     return (size_t)mip->width * mip->height * mip->depth;
+}
+
+/* Of a mip with no `rgba`. Returns `room`. */
+const float *ug_unpack_texel(const ug_mip *mip, size_t x, size_t y, float room[4]);
+
+/* `row` counts through all layers. The result may lie in `room`. */
+static inline const float *ug_texel_at(const ug_mip *mip, size_t x, size_t row, float room[4]) {
+    return mip->rgba ? mip->rgba + (row * mip->width + x) * 4 : ug_unpack_texel(mip, x, row, room);
 }
 
 /* One mip of zeros, for the caller to fill. */

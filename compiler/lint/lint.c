@@ -4,6 +4,7 @@
 
 #include "compiler/lint/rules.h"
 #include "compiler/preview/subject.h"
+#include "compiler/support/files.h"
 
 /* ---- One material --------------------------------------------------------------------------- */
 
@@ -75,6 +76,20 @@ void ug_lint(const ug_unit *unit, const ug_compiled *material, ug_cache *cache,
     ug_with_scratch(&arena, lint_material, &work);
 }
 
+void ug_code_lint(ug_coder *coder, ug_lint_result *result) {
+    ug_code_findings(coder, &result->findings);
+    UG_CODE_COUNT(coder, result->tints);
+    for (uint32_t i = 0; i < result->tints.count; i++) {
+        ug_tint_use *use = &result->tints.items[i];
+        ug_code_string(coder, &use->tint);
+        ug_code_path(coder, &use->file);
+        ug_code_string(coder, &use->material);
+        ug_code_string(coder, &use->texture);
+        UG_CODE(coder, use->level);
+        ug_code_place(coder, &use->where);
+    }
+}
+
 /* ---- Across materials ----------------------------------------------------------------------- */
 
 void ug_collect_lint(ug_lint_history *history, const ug_lint_result *result,
@@ -83,7 +98,10 @@ void ug_collect_lint(ug_lint_history *history, const ug_lint_result *result,
     ug_findings_merge(findings, &result->findings);
     for (uint32_t i = 0; i < result->tints.count; i++) {
         const ug_tint_use *use = &result->tints.items[i];
-        uint32_t index = ug_set_add(&history->tints, use->key, strlen(use->key));
+        const char *real = ug_real_path(result->findings.arena, use->file);
+        const char *key =
+            ug_format_string(result->findings.arena, "%s %s", use->tint, real ? real : use->file);
+        uint32_t index = ug_set_add(&history->tints, key, strlen(key));
         if (index == history->first_uses.count) {
             ug_source *source = UG_NEW(arena, ug_source, 1);
             source->path = ug_copy_string(arena, use->where.source->path);

@@ -7,7 +7,7 @@
 
 /* A tint on a texture, which is a finding only if an earlier material has it too. */
 typedef struct ug_tint_use {
-    const char *key; /* The file and the tint. */
+    const char *tint, *file;
     const char *material, *texture;
     ug_lint_level level;
     ug_location where;
@@ -29,6 +29,8 @@ typedef struct ug_lint_history {
  * pack has no source to look at, and passes. */
 void ug_lint(const ug_unit *unit, const ug_compiled *material, ug_cache *cache,
              ug_lint_result *result);
+
+void ug_code_lint(ug_coder *coder, ug_lint_result *result);
 
 /* For each file in order: adds its findings, and those that need the earlier files. */
 void ug_collect_lint(ug_lint_history *history, const ug_lint_result *result, ug_findings *findings);

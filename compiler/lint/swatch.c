@@ -117,7 +117,9 @@ static const ug_texels *show_picture(ug_swatch *swatch, const ug_picture *pictur
     swatch->height = picture->copy_height > swatch->height ? picture->copy_height : swatch->height;
     ug_texels *texels = UG_NEW(swatch->arena, ug_texels, 1);
     *texels = (ug_texels){
-        UG_TEXTURE_2D, 1, {{picture->copy_width, picture->copy_height, 1, (float *)picture->copy}}};
+        UG_TEXTURE_2D,
+        1,
+        {{picture->copy_width, picture->copy_height, 1, .rgba = (float *)picture->copy}}};
     return texels;
 }
 

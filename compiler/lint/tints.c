@@ -118,11 +118,13 @@ static void note_use(ug_linter *linter, const tinting *t) {
     const char *file = t->texture->path ? ug_real_path(linter->arena, t->texture->path) : NULL;
     if (!file || !ug_is_on(linter, UG_LINT_REPEATED_TINT))
         return;
-    const char *key =
-        ug_format_string(arena, "tint %.3f %.3f %.3f %s", t->tint[0], t->tint[1], t->tint[2], file);
+    const char *tint =
+        ug_format_string(arena, "tint %.3f %.3f %.3f", t->tint[0], t->tint[1], t->tint[2]);
+    const char *key = ug_format_string(linter->arena, "%s %s", tint, file);
     if (ug_set_insert(&linter->said, key, strlen(key)))
         UG_PUSH(arena, &result->tints,
-                (ug_tint_use){key, linter->material->name, t->texture->texture.name,
+                (ug_tint_use){tint, t->texture->path, linter->material->name,
+                              t->texture->texture.name,
                               linter->material->lint.levels[UG_LINT_REPEATED_TINT], t->where});
 }
 

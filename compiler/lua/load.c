@@ -2,6 +2,7 @@
 
 #include "compiler/lua/run.h"
 #include "compiler/support/files.h"
+#include "compiler/support/trail.h"
 
 /* Calls the first template with `ir`, the file's name and whether there is a project. */
 static int boot(lua_State *L) {
@@ -80,7 +81,7 @@ static bool run_file(ug_loader *loader) {
 }
 
 /* Named from the material's own path while that lasts, so that messages stay short. */
-static const char *find_project(ug_arena *arena, const char *path) {
+static const char *search_above(ug_arena *arena, const char *path) {
     const char *folder = ug_path_folder(arena, path);
     const char *real = ug_real_path(arena, folder);
     while (real) {
@@ -96,6 +97,13 @@ static const char *find_project(ug_arena *arena, const char *path) {
         folder = reached && strcmp(reached, real) == 0 ? folder : real;
     }
     return NULL;
+}
+
+const char *ug_find_project(ug_arena *arena, const char *path) {
+    ug_trail *trail = ug_follow_trail(NULL);
+    const char *found = search_above(arena, path);
+    ug_follow_trail(trail);
+    return found;
 }
 
 static bool add_root_source(ug_loader *loader, const char *path, ug_bytes text) {
@@ -126,7 +134,7 @@ static bool load(ug_arena *arena, const ug_load_desc *desc, bool is_stand_in, ug
                         .buffers = empty,
                         .strips = empty,
                         .comparisons = empty};
-    const char *project = desc->project ? desc->project : find_project(arena, desc->path);
+    const char *project = desc->project ? desc->project : ug_find_project(arena, desc->path);
     if (!add_root_source(&loader, desc->path, desc->text) ||
         (project && !add_root_source(&loader, project, (ug_bytes){0})))
         return false;

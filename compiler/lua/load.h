@@ -44,6 +44,10 @@ typedef struct ug_load_desc {
     ug_engine_call *call;       /* If it is given, that is made in place of running the file. */
 } ug_load_desc;
 
+/* The nearest underglow.lua above a file, or null. The search leaves no marks on a trail: they
+ * would name folders outside the checkout. */
+const char *ug_find_project(ug_arena *arena, const char *path);
+
 /* Adds each file that it reads to `dependencies`. False after an error. */
 bool ug_load(ug_arena *arena, const ug_load_desc *desc, ug_unit *unit, ug_strings *dependencies,
              ug_diagnostics *diagnostics);

@@ -1,16 +1,12 @@
 #define UG_PACK_LAYOUT
 #include "compiler/pack/pack.h"
+#include "compiler/support/digest.h"
 #include "compiler/support/set.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct blob {
-    ug_bytes bytes;
-    uint64_t offset;
-} blob;
-
-typedef struct writer {
+typedef struct ug_pack_writer {
     ug_arena *arena;
     ug_buffer tables[UG_DATA];        /* The blobs' bytes go straight into the pack. */
     uint32_t strides[UG_TABLE_COUNT]; /* Of whole records, as `tables` holds them. */
@@ -19,8 +15,9 @@ typedef struct writer {
     ug_set strings, addresses, contents;
     UG_ARRAY(uint32_t) string_offsets; /* By number in `strings`. */
     UG_ARRAY(uint32_t) address_blobs;  /* By number in `addresses`. */
-    UG_ARRAY(blob) blobs;              /* By number in `contents`. */
+    UG_ARRAY(ug_pack_blob) blobs;      /* By number in `contents`. */
     uint64_t data_size;
+    bool takes_digests; /* In place of code and pixels. */
 } writer;
 
 static void store(uint8_t *to, uint32_t word) {
@@ -122,27 +119,39 @@ static void add_row(writer *w, ug_table table, const void *row) {
     }
 }
 
+static void append_blob(writer *w, ug_bytes bytes, bool is_digest) {
+    UG_PUSH(w->arena, &w->blobs, (ug_pack_blob){bytes, is_digest, w->data_size});
+    add_row(w, UG_BLOBS, (uint32_t[]){(uint32_t)w->data_size, (uint32_t)bytes.size});
+    w->data_size += whole_units((uint64_t)bytes.size + 1);
+}
+
 /* A set copies its keys, so it holds hashes here. The first bytes of each size need none, and bytes
  * whose hash is taken try the next key. */
 static uint32_t add_content(writer *w, ug_bytes bytes) {
     for (uint64_t key[] = {0, bytes.size};;
          key[0] = key[0] ? key[0] + 2 : ug_hash(0, bytes.data, bytes.size) | 1) {
         uint32_t number = ug_set_add(&w->contents, key, sizeof key);
-        if (number == w->blobs.count) {
-            UG_PUSH(w->arena, &w->blobs, (blob){bytes, w->data_size});
-            add_row(w, UG_BLOBS, (uint32_t[]){(uint32_t)w->data_size, (uint32_t)bytes.size});
-            w->data_size += whole_units((uint64_t)bytes.size + 1);
-            return number;
-        }
-        if (memcmp(w->blobs.items[number].bytes.data, bytes.data, bytes.size) == 0)
+        if (number == w->blobs.count)
+            append_blob(w, bytes, false);
+        const void *known = w->blobs.items[number].bytes.data;
+        if (known == bytes.data || memcmp(known, bytes.data, bytes.size) == 0)
             return number;
     }
+}
+
+static uint32_t add_digest(writer *w, ug_bytes named) {
+    uint32_t number = ug_set_add(&w->contents, named.data, sizeof(ug_digest));
+    if (number == w->blobs.count)
+        append_blob(w, (ug_bytes){w->contents.keys.items[number].data, named.size}, true);
+    return number;
 }
 
 /* Many variants point at the same bytes, which are then read only once. */
 static uint32_t add_blob(writer *w, ug_bytes bytes) {
     if (!bytes.size)
         return 0;
+    if (w->takes_digests)
+        return add_digest(w, bytes);
     uint32_t number = ug_set_add(&w->addresses, &bytes, sizeof bytes);
     if (number == w->address_blobs.count)
         UG_PUSH(w->arena, &w->address_blobs, add_content(w, bytes));
@@ -289,27 +298,53 @@ static void write_chunk(const writer *w, uint8_t *at, ug_table table) {
         memcpy(at + i * used, rows + i * w->strides[table], used);
 }
 
-static ug_bytes assemble(const writer *w) {
-    uint64_t size = w->data_size + UG_UNIT + UG_UNIT; /* The pack's header, and the data's. */
+/* With room for the blobs after the head, if they are to follow in memory. */
+static ug_pack_plan plan_pack(const writer *w, bool has_room) {
+    uint64_t head_size = UG_UNIT + UG_UNIT; /* The pack's header, and the data's. */
     for (ug_table table = 0; table < UG_DATA; table++)
-        size += chunk_size(w, table);
+        head_size += chunk_size(w, table);
+    uint64_t size = head_size + w->data_size;
     if (size > UINT32_MAX)
-        return (ug_bytes){0};
+        return (ug_pack_plan){0};
 
-    uint8_t *pack = ug_alloc(w->arena, (size_t)size, 1), *at = pack + UG_UNIT;
+    uint8_t *pack = ug_alloc(w->arena, (size_t)(has_room ? size : head_size), 1),
+            *at = pack + UG_UNIT;
     for (ug_table table = 0; table < UG_DATA; at += chunk_size(w, table++))
         if (w->used[table])
             write_chunk(w, at, table);
-    at = begin_chunk(w, at, UG_DATA, (uint32_t)w->data_size);
-    for (uint32_t i = 0; i < w->blobs.count; i++) {
-        const blob *item = &w->blobs.items[i];
-        memcpy(at + item->offset, item->bytes.data, item->bytes.size);
-    }
+    begin_chunk(w, at, UG_DATA, (uint32_t)w->data_size);
     memcpy(pack, UG_MAGIC, sizeof UG_MAGIC - 1);
     store(pack + UG_FORMAT_AT, w->format);
     store(pack + UG_SIZE_AT, (uint32_t)size);
-    store(pack + UG_CHECKSUM_AT, ug_checksum_(pack, (uint32_t)size));
-    return (ug_bytes){pack, (size_t)size};
+    return (ug_pack_plan){
+        {pack, (size_t)head_size}, w->blobs.items, w->blobs.count, w->format, size};
+}
+
+ug_pack_plan ug_plan_pack(const ug_pack_writer *w) {
+    return plan_pack(w, false);
+}
+
+ug_pack_writer *ug_begin_pack(ug_arena *arena, const ug_strings *names) {
+    writer *w = UG_NEW(arena, writer, 1);
+    *w = (writer){.arena = arena, .format = 1};
+    w->strings.arena = w->addresses.arena = w->contents.arena = arena;
+    for (ug_table table = 0; table < UG_TABLE_COUNT; table++) {
+        w->used[table] = ug_layout_[table].first_stride;
+        for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++)
+            w->strides[table] += field->stored;
+    }
+    for (ug_table table = 0; table < UG_DATA; table++)
+        w->tables[table].arena = arena;
+    add_content(w, (ug_bytes){"", 0});
+    /* The format wants the names in order among the strings too. */
+    for (uint32_t i = 0; i < names->count; i++)
+        add_string(w, names->items[i]);
+    return w;
+}
+
+void ug_add_outline(ug_pack_writer *w, const ug_compiled *outline) {
+    w->takes_digests = true;
+    add_material(w, outline);
 }
 
 static int compare_materials(const void *a, const void *b) {
@@ -317,25 +352,20 @@ static int compare_materials(const void *a, const void *b) {
 }
 
 ug_bytes ug_write_pack(ug_arena *arena, const ug_compiled *materials, uint32_t count) {
-    writer w = {.arena = arena, .format = 1};
-    w.strings.arena = w.addresses.arena = w.contents.arena = arena;
-    for (ug_table table = 0; table < UG_TABLE_COUNT; table++) {
-        w.used[table] = ug_layout_[table].first_stride;
-        for (const ug_field *field = ug_layout_[table].fields; field->codec != UG_END; field++)
-            w.strides[table] += field->stored;
-    }
-    for (ug_table table = 0; table < UG_DATA; table++)
-        w.tables[table].arena = arena;
-    add_content(&w, (ug_bytes){"", 0});
-
-    ug_compiled *sorted = UG_NEW(arena, ug_compiled, count);
-    for (uint32_t i = 0; i < count; i++)
-        sorted[i] = materials[i];
+    ug_compiled *sorted = ug_copy(arena, materials, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_materials);
-    /* The format wants the names in order among the strings too. */
+    ug_strings names = {0};
     for (uint32_t i = 0; i < count; i++)
-        add_string(&w, sorted[i].name);
+        UG_PUSH(arena, &names, sorted[i].name);
+    writer *w = ug_begin_pack(arena, &names);
     for (uint32_t i = 0; i < count; i++)
-        add_material(&w, &sorted[i]);
-    return assemble(&w);
+        add_material(w, &sorted[i]);
+    const ug_pack_plan plan = plan_pack(w, true);
+    if (!plan.size)
+        return (ug_bytes){0};
+    uint8_t *pack = (uint8_t *)plan.head.data;
+    for (const ug_pack_blob *blob = plan.blobs; blob < plan.blobs + plan.blob_count; blob++)
+        memcpy(pack + plan.head.size + blob->offset, blob->bytes.data, blob->bytes.size);
+    store(pack + UG_CHECKSUM_AT, ug_checksum_(pack, (uint32_t)plan.size));
+    return (ug_bytes){pack, (size_t)plan.size};
 }

@@ -1,6 +1,7 @@
 /* The index that a page starts from, and the file as a whole. */
 #include "compiler/report/page.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/support/files.h"
@@ -8,13 +9,14 @@
 #include "compiler/support/source.h"
 #include "compiler/support/text.h"
 
-ug_page ug_open_page(ug_arena *arena, const ug_strings *paths) {
+ug_page ug_open_page(ug_arena *arena, ug_cache *cache, const ug_strings *paths) {
     ug_page page = {arena,
                     ug_make_store(arena),
                     .findings.arena = arena,
                     .folders.arena = arena,
                     .rows.arena = arena,
-                    .shared.keys.arena = arena};
+                    .cache = cache,
+                    .shared.arena = arena};
     for (uint32_t i = 0; i < paths->count; i++)
         ug_add_page_folders(&page, paths->items[i]);
     return page;
@@ -23,60 +25,146 @@ ug_page ug_open_page(ug_arena *arena, const ug_strings *paths) {
 /* ---- Rows ----------------------------------------------------------------------------------- */
 
 typedef struct row {
-    ug_page *page;
     const char *path;
     const ug_unit *unit;
     const ug_compiled *material;
     const ug_compile_result *stand_ins;
 } row;
 
-static void describe_material(ug_arena *scratch, cJSON *root, const void *context) {
+static void describe_material(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
+                              const void *context) {
     const row *of = context;
     const ug_compiled *material = of->material;
     ug_json_string(root, "name", ug_plain_text(scratch, material->name));
-    ug_json_string(root, "path", ug_page_text(of->page, scratch, of->path));
+    ug_json_leaf(leaflet, root, "path", (ug_leaf){UG_LEAF_PATH, .path = of->path});
     ug_json_string(root, "class", material->class_name);
     ug_json_string(root, "domain", ug_domain_names[material->domain]);
     ug_json_tiers(root, material);
     ug_json_number(root, "variants", material->variants.count);
     ug_json_number(root, "textures", material->textures.count);
-    ug_json_blob(root, "details", ug_store_details(of->page, scratch, of->unit, material));
+    ug_json_leaf(leaflet, root, "details",
+                 ug_describe_details(leaflet, scratch, of->unit, material));
     for (uint32_t i = 0; i < of->stand_ins->materials.count; i++) {
         const ug_compiled *stand_in = &of->stand_ins->materials.items[i];
         if (strcmp(stand_in->name, material->name) == 0)
-            ug_json_blob(root, "stand_in",
-                         ug_store_details(of->page, scratch, of->stand_ins->unit, stand_in));
+            ug_json_leaf(leaflet, root, "stand_in",
+                         ug_describe_details(leaflet, scratch, of->stand_ins->unit, stand_in));
     }
 }
 
-static void describe_failure(ug_arena *scratch, cJSON *root, const void *context) {
+static void describe_failure(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
+                             const void *context) {
     const row *of = context;
-    ug_json_string(root, "name", ug_page_text(of->page, scratch, of->path));
-    ug_json_string(root, "path", ug_page_text(of->page, scratch, of->path));
+    ug_json_leaf(leaflet, root, "name", (ug_leaf){UG_LEAF_PATH, .path = of->path});
+    ug_json_leaf(leaflet, root, "path", (ug_leaf){UG_LEAF_PATH, .path = of->path});
     ug_json_add(root, "tiers", cJSON_CreateArray());
     cJSON *sources = ug_json_add(root, "failed", cJSON_CreateArray());
     ug_source *source;
     if (!ug_read_source(scratch, of->path, (ug_bytes){0}, &source))
-        ug_describe_source(of->page, scratch, sources, source);
+        ug_describe_source(leaflet, scratch, sources, source);
 }
 
-static void add_row(ug_page *page, const char *json) {
-    ug_buffer_print(&page->rows, "%s%s", page->rows.size ? "," : "", json);
-}
-
-void ug_add_to_page(ug_page *page, const char *path, ug_compile_result *result,
-                    const ug_compile_result *stand_ins) {
-    row of = {page, path, result->unit, NULL, stand_ins};
+ug_leaflet ug_make_leaflet(const char *path, ug_compile_result *result,
+                           const ug_compile_result *stand_ins) {
+    ug_leaflet leaflet = {.arena = &result->arena};
+    row of = {path, result->unit, NULL, stand_ins};
     for (uint32_t i = 0; i < result->materials.count; i++) {
         of.material = &result->materials.items[i];
-        add_row(page, ug_json_document(&result->arena, describe_material, &of, false));
+        ug_json_leaf(
+            &leaflet, NULL, NULL,
+            ug_describe_leaf(&leaflet, leaflet.arena, UG_LEAF_ROW, describe_material, &of));
     }
-    if (!result->diagnostics.error_count)
-        return;
-    add_row(page, ug_json_document(&result->arena, describe_failure, &of, false));
-    ug_add_diagnostics(&page->findings,
-                       (ug_finding){"compile", .material = ug_page_text(page, page->arena, path)},
-                       &result->diagnostics);
+    if (result->diagnostics.error_count)
+        ug_json_leaf(&leaflet, NULL, NULL,
+                     ug_describe_leaf(&leaflet, leaflet.arena, UG_LEAF_ROW, describe_failure, &of));
+    return leaflet;
+}
+
+/* ---- Leaflets ------------------------------------------------------------------------------- */
+
+static const char *shared_key(ug_arena *arena, const ug_leaf *leaf) {
+    return ug_format_string(arena, "%.*s %s", (int)leaf->bytes.size, (const char *)leaf->bytes.data,
+                            leaf->path ? leaf->path : "");
+}
+
+bool ug_find_shared_leaves(const ug_page *page, const ug_leaflet *leaflet) {
+    for (uint32_t i = 0; i < leaflet->leaves.count; i++) {
+        ug_leaf *leaf = &leaflet->leaves.items[i];
+        const char *key = leaf->kind == UG_LEAF_SHARED ? shared_key(leaflet->arena, leaf) : NULL;
+        if (!key || ug_set_find(&page->shared, key, strlen(key)) >= 0)
+            continue;
+        leaf->made = ug_derive_leaf(page->cache, leaflet->arena, leaf);
+        if (!leaf->made.data)
+            return false;
+    }
+    return true;
+}
+
+static ug_bytes fill_marks(ug_arena *arena, ug_bytes json, const ug_strings *places) {
+    ug_buffer filled = {.arena = arena};
+    for (char *at = ug_copy(arena, json.data, json.size); *at;) {
+        size_t size = strcspn(at, (char[]){UG_LEAF_MARK, 0});
+        ug_buffer_append(&filled, at, size);
+        at += size;
+        unsigned long number = *at ? strtoul(at + 1, &at, 10) : places->count;
+        if (number < places->count)
+            ug_buffer_append(&filled, places->items[number], strlen(places->items[number]));
+    }
+    return (ug_bytes){filled.data, filled.size};
+}
+
+static void describe_path(ug_arena *arena, cJSON *root, const void *text) {
+    (void)arena;
+    ug_json_string(root, "", text);
+}
+
+static const char *add_leaves(ug_page *page, const ug_leaflet *leaflet);
+
+static const char *add_shared(ug_page *page, ug_arena *scratch, const ug_leaf *leaf) {
+    const char *key = shared_key(scratch, leaf);
+    uint32_t number = ug_set_add(&page->shared, key, strlen(key));
+    if (number == page->shared_places.count) {
+        ug_leaflet made = {.arena = scratch};
+        ug_coder coder = ug_reader(scratch, "", ug_derive_leaf(page->cache, scratch, leaf));
+        ug_code_leaflet(&coder, &made);
+        const char *place = ug_copy_string(page->arena, add_leaves(page, &made));
+        UG_PUSH(page->arena, &page->shared_places, place);
+    }
+    return page->shared_places.items[number];
+}
+
+/* Returns what its mark becomes. */
+static const char *add_leaf(ug_page *page, ug_arena *scratch, const ug_leaf *leaf,
+                            const ug_strings *places) {
+    if (leaf->kind == UG_LEAF_SHARED)
+        return add_shared(page, scratch, leaf);
+    if (leaf->kind == UG_LEAF_PATH) {
+        const char *object = ug_json_document(scratch, describe_path,
+                                              ug_page_text(page, scratch, leaf->path), false);
+        return ug_copy(scratch, object + strlen("{\"\":"), strlen(object) - strlen("{\"\":}"));
+    }
+    const ug_bytes bytes =
+        leaf->kind == UG_LEAF_BYTES ? leaf->bytes : fill_marks(scratch, leaf->bytes, places);
+    if (leaf->kind == UG_LEAF_ROW) {
+        ug_buffer_print(&page->rows, "%s%s", page->rows.size ? "," : "", (const char *)bytes.data);
+        return "";
+    }
+    const ug_blob blob = ug_store_bytes(&page->store, bytes.data, bytes.size);
+    return ug_format_string(scratch, "[%u,%u,%u]", blob.chunk, blob.offset, blob.size);
+}
+
+/* Likewise, of the last. */
+static const char *add_leaves(ug_page *page, const ug_leaflet *leaflet) {
+    ug_strings places = {0};
+    for (uint32_t i = 0; i < leaflet->leaves.count; i++) {
+        const char *place = add_leaf(page, leaflet->arena, &leaflet->leaves.items[i], &places);
+        UG_PUSH(leaflet->arena, &places, place);
+    }
+    return places.count ? places.items[places.count - 1] : "null";
+}
+
+void ug_add_to_page(ug_page *page, const ug_leaflet *leaflet) {
+    add_leaves(page, leaflet);
 }
 
 /* ---- The index ------------------------------------------------------------------------------ */

@@ -6,13 +6,8 @@
 
 #include "compiler/analysis/baseline.h"
 #include "compiler/driver/driver.h"
+#include "compiler/report/leaflet.h"
 #include "compiler/report/store.h"
-
-/* Descriptions that take long to make, and that many materials share. */
-typedef struct ug_shared_blobs {
-    ug_set keys;
-    UG_ARRAY(ug_blob) blobs;
-} ug_shared_blobs;
 
 typedef struct ug_page {
     ug_arena *arena;
@@ -20,16 +15,25 @@ typedef struct ug_page {
     ug_findings findings;
     ug_set folders; /* Absolute ones, which are cut from the paths that the page shows. */
     ug_buffer rows; /* The table, as JSON objects with commas between them. */
-    ug_shared_blobs shared;
+    ug_cache *cache;
+    ug_set shared;            /* The shared leaves that it has, */
+    ug_strings shared_places; /* and what the mark of each becomes. */
 } ug_page;
 
 /* `paths` are all that the user named. */
-ug_page ug_open_page(ug_arena *arena, const ug_strings *paths);
+ug_page ug_open_page(ug_arena *arena, ug_cache *cache, const ug_strings *paths);
 
-/* Adds a row for each material, and one for the file itself if it has an error. A material
- * that has a namesake among the stand-ins is drawn as that. */
-void ug_add_to_page(ug_page *page, const char *path, ug_compile_result *result,
-                    const ug_compile_result *stand_ins);
+/* Any thread. A row for each material, and one for the file itself if it has an error. A material
+ * that has a namesake among the stand-ins is drawn as that. The results must last until it is
+ * added. */
+ug_leaflet ug_make_leaflet(const char *path, ug_compile_result *result,
+                           const ug_compile_result *stand_ins);
+
+/* For one from a cache: whether its shared leaves can be had. Any thread, between calls of the
+ * next. */
+bool ug_find_shared_leaves(const ug_page *page, const ug_leaflet *leaflet);
+
+void ug_add_to_page(ug_page *page, const ug_leaflet *leaflet);
 
 /* The baseline is settled, or null. */
 ug_bytes ug_finish_page(ug_page *page, const ug_baseline *baseline, const ug_cost_changes *changes);
@@ -43,15 +47,16 @@ void ug_add_page_folders(ug_page *page, const char *path);
 const char *ug_page_text(const ug_page *page, ug_arena *scratch, const char *text);
 
 /* Adds a `Source`. */
-void ug_describe_source(ug_page *page, ug_arena *scratch, cJSON *list, const ug_source *source);
+void ug_describe_source(ug_leaflet *leaflet, ug_arena *scratch, cJSON *list,
+                        const ug_source *source);
 
-/* Stores its `Details`. `unit` is null for a material from a pack. */
-ug_blob ug_store_details(ug_page *page, ug_arena *scratch, const ug_unit *unit,
-                         const ug_compiled *material);
+/* Its `Details`. `unit` is null for a material from a pack. */
+ug_leaf ug_describe_details(ug_leaflet *leaflet, ug_arena *scratch, const ug_unit *unit,
+                            const ug_compiled *material);
 
 /* Adds "drawing" to its details, if it can be drawn. */
-void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const ug_unit *unit,
-                         const ug_compiled *material);
+void ug_describe_drawing(ug_leaflet *leaflet, ug_arena *scratch, cJSON *details,
+                         const ug_unit *unit, const ug_compiled *material);
 
 /* The joined templates, before and after the data. The build makes them. */
 extern const unsigned char ug_page_head[], ug_page_tail[];

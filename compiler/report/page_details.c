@@ -5,23 +5,24 @@
 #include "compiler/support/text.h"
 
 typedef struct details {
-    ug_page *page;
     const ug_unit *unit;
     const ug_compiled *material;
 } details;
 
 /* A material's files, in the order that its lines are met. */
 typedef struct listing {
-    ug_page *page;
+    ug_leaflet *leaflet;
     ug_arena *scratch;
     cJSON *sources;
     ug_strings paths;
 } listing;
 
-void ug_describe_source(ug_page *page, ug_arena *scratch, cJSON *list, const ug_source *source) {
+void ug_describe_source(ug_leaflet *leaflet, ug_arena *scratch, cJSON *list,
+                        const ug_source *source) {
     cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
-    ug_json_string(item, "path", ug_page_text(page, scratch, source->path));
-    ug_json_blob(item, "text", ug_store_text(&page->store, ug_valid_text(scratch, source->text)));
+    ug_json_leaf(leaflet, item, "path", (ug_leaf){UG_LEAF_PATH, .path = source->path});
+    const char *text = ug_valid_text(scratch, source->text);
+    ug_json_bytes(leaflet, item, "text", text, strlen(text));
 }
 
 /* -1 for what has no text. */
@@ -30,7 +31,7 @@ static int source_number(listing *files, const ug_source *source) {
         return -1;
     if (ug_strings_find(&files->paths, source->path) < 0) {
         UG_PUSH(files->scratch, &files->paths, source->path);
-        ug_describe_source(files->page, files->scratch, files->sources, source);
+        ug_describe_source(files->leaflet, files->scratch, files->sources, source);
     }
     return ug_strings_find(&files->paths, source->path);
 }
@@ -61,7 +62,7 @@ static void describe_variant(listing *files, cJSON *object, const ug_compiled_va
 }
 
 /* One target's shaders lie together, since they compress best against each other. */
-static void add_code(ug_store *store, const cJSON *variants, const ug_compiled *material,
+static void add_code(ug_leaflet *leaflet, const cJSON *variants, const ug_compiled *material,
                      int target) {
     static const char *const stage_names[] = {"vertex", "fragment"};
     const ug_compiled_variant *variant = material->variants.items;
@@ -71,18 +72,17 @@ static void add_code(ug_store *store, const cJSON *variants, const ug_compiled *
         for (int stage = 0; stage < UG_STAGE_COUNT; stage++) {
             ug_bytes code = variant->code[target][stage];
             if (code.size)
-                ug_json_blob(stages, stage_names[stage],
-                             ug_store_bytes(store, code.data, code.size));
+                ug_json_bytes(leaflet, stages, stage_names[stage], code.data, code.size);
         }
     }
 }
 
-static void describe(ug_arena *scratch, cJSON *root, const void *context) {
+static void describe(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root, const void *context) {
     const details *of = context;
     const ug_compiled *material = of->material;
-    ug_store *store = &of->page->store;
-    ug_json_blob(root, "reflection", ug_store_text(store, ug_reflection_json(scratch, material)));
-    listing files = {of->page, scratch,
+    const char *reflection = ug_reflection_json(scratch, material);
+    ug_json_bytes(leaflet, root, "reflection", reflection, strlen(reflection));
+    listing files = {leaflet, scratch,
                      .sources = ug_json_add(root, "sources", cJSON_CreateArray())};
     source_number(&files, material->where.source);
     cJSON *variants = ug_json_add(root, "variants", cJSON_CreateArray());
@@ -91,12 +91,11 @@ static void describe(ug_arena *scratch, cJSON *root, const void *context) {
                          &material->variants.items[i]);
     for (int target = UG_TARGET_GLSL; target <= UG_TARGET_WGSL; target++)
         if (material->target_versions[target])
-            add_code(store, variants, material, target);
-    ug_describe_drawing(of->page, scratch, root, of->unit, material);
+            add_code(leaflet, variants, material, target);
+    ug_describe_drawing(leaflet, scratch, root, of->unit, material);
 }
 
-ug_blob ug_store_details(ug_page *page, ug_arena *scratch, const ug_unit *unit,
-                         const ug_compiled *material) {
-    const details of = {page, unit, material};
-    return ug_store_text(&page->store, ug_json_document(scratch, describe, &of, false));
+ug_leaf ug_describe_details(ug_leaflet *leaflet, ug_arena *scratch, const ug_unit *unit,
+                            const ug_compiled *material) {
+    return ug_describe_leaf(leaflet, scratch, UG_LEAF_JSON, describe, &(details){unit, material});
 }

@@ -19,7 +19,6 @@ typedef enum format { SRGB8, UNORM8, HALF, DEPTH, INT, UINT } format;
 static const char *const format_names[] = {"srgb8", "unorm8", "half", "depth", "int", "rgba32ui"};
 
 typedef struct drawing {
-    ug_page *page;
     ug_subject subject;
     const ug_declared_texture *texture; /* The one at hand. */
 } drawing;
@@ -42,7 +41,7 @@ static void append_texel(ug_buffer *out, const float rgba[4], format as) {
 
 /* What stands for a render target is `flipped`, since OpenGL's starts at the bottom. The
  * faces of a cube lie alike on every API. */
-static void describe_image(ug_store *store, ug_arena *scratch, cJSON *object,
+static void describe_image(ug_leaflet *leaflet, ug_arena *scratch, cJSON *object,
                            const ug_texels *texels, format as, bool flipped) {
     ug_json_string(object, "format", format_names[as]);
     cJSON *mips = ug_json_add(object, "mips", cJSON_CreateArray());
@@ -51,13 +50,13 @@ static void describe_image(ug_store *store, ug_arena *scratch, cJSON *object,
         for (size_t y = 0; y < (size_t)mip->height * mip->depth; y++) {
             size_t row = flipped ? y + mip->height - 1 - 2 * (y % mip->height) : y;
             for (size_t x = 0; x < mip->width; x++)
-                append_texel(&pixels, mip->rgba + (row * mip->width + x) * 4, as);
+                append_texel(&pixels, ug_texel_at(mip, x, row, (float[4]){0}), as);
         }
         cJSON *item = ug_json_add(mips, NULL, cJSON_CreateObject());
         ug_json_number(item, "width", mip->width);
         ug_json_number(item, "height", mip->height);
         ug_json_number(item, "depth", mip->depth);
-        ug_json_blob(item, "pixels", ug_store_bytes(store, pixels.data, pixels.size));
+        ug_json_bytes(leaflet, item, "pixels", pixels.data, pixels.size);
     }
 }
 
@@ -70,7 +69,7 @@ static format widest_format(const ug_texture *texture) {
 static format format_for(const ug_texture *texture, const ug_mip *mip) {
     if (widest_format(texture) != HALF)
         return widest_format(texture);
-    for (size_t i = 0; i < ug_texel_count(mip) * 4; i++)
+    for (size_t i = 0; mip->rgba && i < ug_texel_count(mip) * 4; i++)
         if (mip->rgba[i] > 1.001F)
             return HALF;
     return texture->space == UG_SPACE_SRGB ? SRGB8 : UNORM8;
@@ -96,7 +95,8 @@ static bool is_read_by_texel(const drawing *of) {
     return false;
 }
 
-static void describe_file(ug_arena *scratch, cJSON *root, const void *context) {
+static void describe_file(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
+                          const void *context) {
     const drawing *of = context;
     const ug_texture *texture = &of->texture->texture;
     ug_texels *texels;
@@ -108,8 +108,7 @@ static void describe_file(ug_arena *scratch, cJSON *root, const void *context) {
     uint32_t largest = is_read_by_texel(of) ? UINT32_MAX : LARGEST_FILE_SIDE;
     while (texels->mips->width > largest || texels->mips->height > largest)
         memmove(texels->mips, texels->mips + 1, --texels->mip_count * sizeof *texels->mips);
-    describe_image(&of->page->store, scratch, root, texels, format_for(texture, texels->mips),
-                   false);
+    describe_image(leaflet, scratch, root, texels, format_for(texture, texels->mips), false);
 }
 
 /* ---- The studio ----------------------------------------------------------------------------- */
@@ -119,10 +118,9 @@ static void add_floats(cJSON *parent, const char *key, const float *values, uint
                 count ? cJSON_CreateFloatArray(values, (int)count) : cJSON_CreateArray());
 }
 
-static void describe_mesh(ug_store *store, cJSON *set, const ug_scene *scene) {
+static void describe_mesh(ug_leaflet *leaflet, cJSON *set, const ug_scene *scene) {
     const ug_mesh *mesh = scene->mesh;
-    ug_json_blob(set, "indices",
-                 ug_store_bytes(store, mesh->indices, mesh->index_count * sizeof(uint32_t)));
+    ug_json_bytes(leaflet, set, "indices", mesh->indices, mesh->index_count * sizeof(uint32_t));
     cJSON *list = ug_json_add(set, "streams", cJSON_CreateArray());
     for (uint32_t i = 0; i < mesh->streams.count; i++) {
         const ug_stream *stream = &mesh->streams.items[i];
@@ -130,9 +128,8 @@ static void describe_mesh(ug_store *store, cJSON *set, const ug_scene *scene) {
         cJSON *item = ug_json_add(list, NULL, cJSON_CreateObject());
         ug_json_string(item, "name", stream->name);
         ug_json_number(item, "components", stream->components);
-        ug_json_blob(
-            item, "values",
-            ug_store_bytes(store, stream->values, count * stream->components * sizeof(float)));
+        ug_json_bytes(leaflet, item, "values", stream->values,
+                      count * stream->components * sizeof(float));
     }
     cJSON *settings = ug_json_add(set, "settings", cJSON_CreateObject());
     for (uint32_t i = 0; i < scene->settings.count; i++)
@@ -141,8 +138,8 @@ static void describe_mesh(ug_store *store, cJSON *set, const ug_scene *scene) {
 }
 
 /* The engine's buffers as a scene fills them, or else the material's own. */
-static void describe_buffers(const drawing *of, ug_arena *scratch, cJSON *parent,
-                             const ug_scene *scene) {
+static void describe_buffers(ug_leaflet *leaflet, const drawing *of, ug_arena *scratch,
+                             cJSON *parent, const ug_scene *scene) {
     cJSON *object = ug_json_add(parent, "buffers", cJSON_CreateObject());
     const ug_layout *layout = of->subject.layout;
     for (uint32_t i = 0; i < layout->blocks.count; i++) {
@@ -154,30 +151,29 @@ static void describe_buffers(const drawing *of, ug_arena *scratch, cJSON *parent
             ug_fill_block(scene, buffer, bytes);
         else
             ug_fill_buffer(buffer, bytes);
-        ug_json_blob(object, buffer->block.name,
-                     ug_store_bytes(&of->page->store, bytes, buffer->block.size));
+        ug_json_bytes(leaflet, object, buffer->block.name, bytes, buffer->block.size);
     }
 }
 
-static void describe_set(const drawing *of, ug_arena *scratch, cJSON *set, const char *shape) {
-    ug_store *store = &of->page->store;
+static void describe_set(ug_leaflet *leaflet, const drawing *of, ug_arena *scratch, cJSON *set,
+                         const char *shape) {
     ug_subject subject = of->subject;
     ug_studio studio =
         ug_open_studio(scratch, &subject,
                        (ug_studio_desc){shape, .size = TILE_SIZE, .segments = UG_PREVIEW_SEGMENTS});
     studio.scene.convention.negative_depth = studio.scene.convention.y_up = true; /* OpenGL. */
     studio.scene.width = studio.scene.height = TILE_SIZE * TILE_SAMPLES;
-    describe_mesh(store, set, &studio.scene);
+    describe_mesh(leaflet, set, &studio.scene);
     const ug_texels backdrop = {
-        UG_TEXTURE_2D, 1, {{TILE_SIZE, TILE_SIZE, 1, studio.backdrop.colors[0]}}};
-    describe_image(store, scratch, ug_json_add(set, "backdrop", cJSON_CreateObject()), &backdrop,
+        UG_TEXTURE_2D, 1, {{TILE_SIZE, TILE_SIZE, 1, .rgba = studio.backdrop.colors[0]}}};
+    describe_image(leaflet, scratch, ug_json_add(set, "backdrop", cJSON_CreateObject()), &backdrop,
                    SRGB8, true);
 
     cJSON *object = ug_json_add(set, "images", cJSON_CreateObject());
     for (uint32_t i = 0; i < subject.layout->textures.count; i++) {
         const char *name = subject.layout->textures.items[i].texture.name;
         if (subject.textures[i])
-            describe_image(store, scratch, ug_json_add(object, name, cJSON_CreateObject()),
+            describe_image(leaflet, scratch, ug_json_add(object, name, cJSON_CreateObject()),
                            subject.textures[i], strstr(name, "color") ? SRGB8 : DEPTH,
                            subject.textures[i]->kind != UG_TEXTURE_CUBE_SHADOW);
     }
@@ -186,14 +182,15 @@ static void describe_set(const drawing *of, ug_arena *scratch, cJSON *set, const
         const ug_declared_block *block = &subject.unit->contract.blocks.items[i];
         void *bytes = ug_alloc(scratch, block->block.size, 1);
         ug_fill_block(&studio.scene, block, bytes);
-        ug_json_blob(object, block->block.name, ug_store_bytes(store, bytes, block->block.size));
+        ug_json_bytes(leaflet, object, block->block.name, bytes, block->block.size);
     }
-    describe_buffers(of, scratch, set, &studio.scene);
+    describe_buffers(leaflet, of, scratch, set, &studio.scene);
     add_floats(set, "light_direction", studio.scene.light_direction, 3);
     ug_json_number(set, "time", studio.scene.time);
 }
 
-static void describe_studio(ug_arena *scratch, cJSON *root, const void *context) {
+static void describe_studio(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
+                            const void *context) {
     const drawing *of = context;
     const ug_unit *unit = of->subject.unit;
     ug_json_number(root, "size", TILE_SIZE);
@@ -207,17 +204,18 @@ static void describe_studio(ug_arena *scratch, cJSON *root, const void *context)
                 ug_json_string(unknown, NULL, unit->contract.blocks.items[i].members[m].name);
     cJSON *sets = ug_json_add(root, "sets", cJSON_CreateObject());
     if (of->subject.material->domain == UG_DOMAIN_POST)
-        describe_set(of, scratch, ug_json_add(sets, "screen", cJSON_CreateObject()), NULL);
+        describe_set(leaflet, of, scratch, ug_json_add(sets, "screen", cJSON_CreateObject()), NULL);
     else
         for (const char *const *shape = ug_shape_names; *shape; shape++)
-            describe_set(of, scratch, ug_json_add(sets, *shape, cJSON_CreateObject()), *shape);
+            describe_set(leaflet, of, scratch, ug_json_add(sets, *shape, cJSON_CreateObject()),
+                         *shape);
 }
 
 /* All that a studio depends on. */
-static const char *studio_key(ug_arena *scratch, const ug_compiled *material) {
+static const char *studio_key(ug_arena *scratch, const ug_unit *unit, const ug_compiled *material) {
     ug_buffer key = {.arena = scratch};
-    ug_buffer_print(&key, "studio %llx %d %d %d", (unsigned long long)material->contract,
-                    material->domain, ug_is_decal(material->source),
+    ug_buffer_print(&key, "studio %llx %d %d %d %d", (unsigned long long)material->contract,
+                    unit->z_up, material->domain, ug_is_decal(material->source),
                     material->variants.items[0].state.blend == UG_BLEND_OPAQUE);
     for (uint32_t i = 0; i < material->textures.count; i++)
         if (material->textures.items[i].texture.origin == UG_ORIGIN_ENGINE)
@@ -234,44 +232,30 @@ static const char *studio_key(ug_arena *scratch, const ug_compiled *material) {
 
 /* ---- One material --------------------------------------------------------------------------- */
 
-typedef struct sharing {
-    const drawing *of;
-    void (*describe)(ug_arena *scratch, cJSON *root, const void *context);
-    ug_arena scratch; /* Its own, since one file's materials may name many large images. */
-} sharing;
-
-static void store_shared(void *context) {
-    sharing *work = context;
-    ug_page *page = work->of->page;
-    const ug_blob blob = ug_store_text(
-        &page->store, ug_json_document(&work->scratch, work->describe, work->of, false));
-    UG_PUSH(page->arena, &page->shared.blobs, blob);
+/* It is made once the page takes the leaflet, unless the page has it by then. */
+static ug_leaf share(const ug_leaflet *leaflet, const drawing *of, ug_describer *describe,
+                     const char *key, const char *path) {
+    return (ug_leaf){UG_LEAF_SHARED,
+                     {key, strlen(key)},
+                     path,
+                     describe,
+                     .context = ug_copy(leaflet->arena, of, sizeof *of)};
 }
 
-static ug_blob share(sharing work, const char *key) {
-    ug_shared_blobs *shared = &work.of->page->shared;
-    uint32_t index = ug_set_add(&shared->keys, key, strlen(key));
-    bool had_memory = index < shared->blobs.count || ug_guard(store_shared, &work);
-    ug_arena_free(&work.scratch);
-    if (!had_memory)
-        ug_out_of_memory();
-    return shared->blobs.items[index];
-}
-
-static void describe_texture(const drawing *of, ug_arena *scratch, cJSON *object,
-                             const ug_compiled_texture *compiled) {
+static void describe_texture(ug_leaflet *leaflet, const drawing *of, ug_arena *scratch,
+                             cJSON *object, const ug_compiled_texture *compiled) {
     const ug_texture *texture = &compiled->texture;
     const ug_texels *texels = compiled->pixels.size
                                   ? ug_baked_texels(scratch, texture, compiled->pixels.data)
                                   : ug_default_texels(scratch, texture);
-    describe_image(&of->page->store, scratch, ug_json_add(object, "image", cJSON_CreateObject()),
-                   texels, widest_format(texture), false);
+    describe_image(leaflet, scratch, ug_json_add(object, "image", cJSON_CreateObject()), texels,
+                   widest_format(texture), false);
     if (of->texture->path && !compiled->pixels.size)
-        ug_json_blob(
-            object, "file",
-            share((sharing){of, .describe = describe_file},
-                  ug_format_string(scratch, "file %d %d %d %d %s", texture->kind, texture->space,
-                                   texture->type, is_read_by_texel(of), of->texture->path)));
+        ug_json_leaf(leaflet, object, "file",
+                     share(leaflet, of, describe_file,
+                           ug_format_string(scratch, "file %d %d %d %d", texture->kind,
+                                            texture->space, texture->type, is_read_by_texel(of)),
+                           of->texture->path));
 }
 
 static void describe_preshader(cJSON *object, const ug_preshader *preshader) {
@@ -311,12 +295,12 @@ static bool can_show_shader(const ug_subject *subject, ug_arena *scratch) {
                       &(ug_compile_options){0}, &sheet, &ignored);
 }
 
-void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const ug_unit *unit,
-                         const ug_compiled *material) {
-    drawing of = {.page = page};
+void ug_describe_drawing(ug_leaflet *leaflet, ug_arena *scratch, cJSON *details,
+                         const ug_unit *unit, const ug_compiled *material) {
+    drawing of = {0};
     if (!unit || unit->contract.needs_stand_in || !material->source || !material->variants.count ||
         !material->target_versions[UG_TARGET_ESSL] ||
-        !ug_open_subject(scratch, unit, material->source, &of.subject,
+        !ug_open_subject(leaflet->arena, unit, material->source, &of.subject,
                          &(ug_diagnostics){.arena = scratch}))
         return;
     if (of.subject.shader && !can_show_shader(&of.subject, scratch))
@@ -324,13 +308,13 @@ void ug_describe_drawing(ug_page *page, ug_arena *scratch, cJSON *details, const
     cJSON *object = ug_json_add(details, "drawing", cJSON_CreateObject());
     describe_variants(cJSON_GetObjectItem(details, "variants"), &of.subject, material);
     describe_preshader(object, &material->preshader);
-    describe_buffers(&of, scratch, object, NULL);
+    describe_buffers(leaflet, &of, scratch, object, NULL);
     cJSON *textures = ug_json_add(object, "textures", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->textures.count; i++) {
         of.texture = &of.subject.layout->textures.items[i];
-        describe_texture(&of, scratch, ug_json_add(textures, NULL, cJSON_CreateObject()),
+        describe_texture(leaflet, &of, scratch, ug_json_add(textures, NULL, cJSON_CreateObject()),
                          &material->textures.items[i]);
     }
-    ug_json_blob(object, "studio",
-                 share((sharing){&of, .describe = describe_studio}, studio_key(scratch, material)));
+    ug_json_leaf(leaflet, object, "studio",
+                 share(leaflet, &of, describe_studio, studio_key(scratch, unit, material), NULL));
 }

@@ -73,10 +73,3 @@ ug_blob ug_store_bytes(ug_store *store, const void *data, size_t size) {
 ug_blob ug_store_text(ug_store *store, const char *text) {
     return ug_store_bytes(store, text, strlen(text));
 }
-
-void ug_json_blob(cJSON *parent, const char *key, ug_blob blob) {
-    cJSON *list = ug_json_add(parent, key, cJSON_CreateArray());
-    ug_json_number(list, NULL, blob.chunk);
-    ug_json_number(list, NULL, blob.offset);
-    ug_json_number(list, NULL, blob.size);
-}

@@ -2,7 +2,7 @@
 #ifndef UG_STORE_H
 #define UG_STORE_H
 
-#include "compiler/pack/json.h"
+#include "compiler/support/buffer.h"
 #include "compiler/support/set.h"
 
 typedef struct ug_blob {
@@ -22,8 +22,5 @@ ug_blob ug_store_text(ug_store *store, const char *text);
 
 /* Closes the open chunk, so that what follows can be inflated without what came before. */
 void ug_close_chunk(ug_store *store);
-
-/* As [chunk, offset, size]. */
-void ug_json_blob(cJSON *parent, const char *key, ug_blob blob);
 
 #endif

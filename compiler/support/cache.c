@@ -4,9 +4,12 @@
 #include <string.h>
 #include <uv.h>
 
+#include "compiler/support/buffer.h"
+#include "compiler/support/files.h"
 #include "compiler/support/set.h"
+#include "compiler/support/trail.h"
 
-enum { BUCKETS = 4096, CAPACITY = 32 << 20 };
+enum { BUCKETS = 4096, CAPACITY = 32 << 20, LARGEST_DIGESTED = 512 << 20 };
 
 typedef struct entry {
     struct entry *next;          /* In its bucket. */
@@ -18,6 +21,8 @@ typedef struct entry {
 
 struct ug_cache {
     uv_mutex_t lock;
+    ug_lasting lasting;
+    uint32_t era; /* Digests of files are good for one. */
     size_t size;
     entry ends;
     entry *buckets[BUCKETS];
@@ -31,6 +36,10 @@ ug_cache *ug_cache_create(void) {
     }
     cache->ends.newer = cache->ends.older = &cache->ends;
     return cache;
+}
+
+ug_lasting *ug_cache_lasting(ug_cache *cache) {
+    return &cache->lasting;
 }
 
 static void unlink_use(entry *item) {
@@ -128,4 +137,77 @@ void ug_cache_store(ug_cache *cache, ug_bytes key, ug_bytes value) {
         cache->size += size;
     }
     uv_mutex_unlock(&cache->lock);
+}
+
+/* ---- What depends on files ------------------------------------------------------------------ */
+
+typedef struct reading {
+    const char *path;
+    ug_arena scratch;
+    ug_trail trail;
+    ug_digest digest;
+} reading;
+
+static void read_for_digest(void *context) {
+    reading *work = context;
+    ug_follow_trail(&work->trail);
+    ug_read_file(&work->scratch, work->path, LARGEST_DIGESTED, &(ug_bytes){0});
+    if (work->trail.is_broken)
+        ug_out_of_memory();
+    work->digest = ug_list_marks(&work->scratch, &work->trail).items[0].answer;
+}
+
+static ug_digest digest_anew(const char *path) {
+    reading work = {path, .trail.base = ""};
+    ug_trail *outer = ug_current_trail();
+    bool had_memory = ug_guard(read_for_digest, &work);
+    ug_follow_trail(outer);
+    ug_clear_trail(&work.trail);
+    ug_arena_free(&work.scratch);
+    if (!had_memory)
+        ug_out_of_memory();
+    return work.digest;
+}
+
+void ug_forget_files(ug_cache *cache) {
+    if (cache)
+        cache->era++;
+}
+
+ug_digest ug_digest_file(ug_cache *cache, ug_arena *arena, const char *path) {
+    uint64_t stamp = ug_file_stamp(path);
+    const char *name = ug_format_string(arena, "digest %u %llx %s", cache ? cache->era : 0,
+                                        (unsigned long long)stamp, path);
+    const ug_bytes key = {name, strlen(name)};
+    const ug_digest *known = ug_cache_find(cache, arena, key).data;
+    const ug_digest digest = known ? *known : digest_anew(path);
+    if (!known && stamp)
+        ug_cache_store(cache, key, (ug_bytes){&digest, sizeof digest});
+    ug_leave_mark((ug_mark){UG_ASKED_CONTENTS, path, .answer = digest});
+    return digest;
+}
+
+ug_bytes ug_derive(ug_cache *cache, ug_arena *arena, const ug_derivation *how) {
+    if (!cache)
+        return how->make(how->context);
+    uint64_t stamp = how->path ? ug_file_stamp(how->path) : 0;
+    ug_digest parts[3] = {cache->lasting.compiler,
+                          ug_digest_of(how->recipe.data, how->recipe.size)};
+    if (how->path)
+        parts[2] = ug_digest_file(cache, arena, how->path);
+    const ug_digest digest = ug_digest_of(parts, sizeof parts);
+    const ug_bytes key = {&digest, sizeof digest};
+    ug_depot *depot = cache->lasting.depot;
+    ug_bytes value = ug_cache_find(cache, arena, key);
+    if (value.data)
+        return value;
+    value = depot ? ug_depot_find(depot, arena, &digest) : value;
+    bool is_new = !value.data;
+    value = is_new ? how->make(how->context) : value;
+    if (!value.data || (is_new && how->path && ug_file_stamp(how->path) != stamp))
+        return value;
+    ug_cache_store(cache, key, value);
+    if (depot && is_new)
+        ug_depot_store(depot, arena, &digest, value);
+    return value;
 }

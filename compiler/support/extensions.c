@@ -3,8 +3,20 @@
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 
+static bool ends_in(const char *path, const char *ending) {
+    size_t length = strlen(path), count = strlen(ending);
+    for (size_t i = 0; i < count; i++)
+        if (length < count || ug_lower_case(path[length - count + i]) != ending[i])
+            return false;
+    return true;
+}
+
+bool ug_is_compressed_pack_path(const char *path) {
+    return ends_in(path, ".ugpack.zst");
+}
+
 bool ug_is_pack_path(const char *path) {
-    return ug_path_has_extension(path, ".ugpack");
+    return ends_in(path, ".ugpack") || ug_is_compressed_pack_path(path);
 }
 
 bool ug_is_shader_path(const char *path) {

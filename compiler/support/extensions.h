@@ -5,6 +5,7 @@
 #include "compiler/support/arena.h"
 
 bool ug_is_pack_path(const char *path);
+bool ug_is_compressed_pack_path(const char *path);
 
 /* GLSL, HLSL or SPIR-V, which is an input when it is named directly, or under --shaders. */
 bool ug_is_shader_path(const char *path);

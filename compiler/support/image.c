@@ -1,6 +1,7 @@
 #include "compiler/support/image.h"
 
 #include <math.h>
+#include <spng.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <string.h>
@@ -94,34 +95,66 @@ const char *ug_read_image_header(ug_arena *arena, ug_bytes file, ug_bitmap *imag
     return NULL;
 }
 
-typedef struct conversion {
-    ug_arena *arena;
-    const void *decoded; /* RGB floats for HDR, else RGBA in 16 bits. */
-    ug_image_decoding decoding;
-    ug_bitmap *image;
-} conversion;
-
-static void convert(void *context) {
-    const conversion *job = context;
-    size_t count = (size_t)job->image->width * job->image->height;
-    float *pixels = job->image->pixels = UG_NEW(job->arena, float, count * 4);
-    if (job->image->bits == 32) {
-        for (size_t i = 0; i < count; i++) {
-            memcpy(pixels + i * 4, (const float *)job->decoded + i * 3, 3 * sizeof(float));
-            pixels[i * 4 + 3] = 1;
-        }
-        return;
-    }
-    uint32_t shift = 16 - job->image->bits;
-    uint32_t largest = UINT16_MAX >> shift;
-    float *colors = UG_NEW(job->arena, float, largest + 1);
+float *ug_decoding_table(ug_arena *arena, uint32_t bits, ug_image_decoding decoding) {
+    uint32_t largest = (1U << bits) - 1;
+    float *colors = UG_NEW(arena, float, largest + 1);
     for (uint32_t i = 0; i <= largest; i++) {
         double raw = (double)i / largest;
-        colors[i] = (float)(job->decoding == UG_IMAGE_RAW ? raw : ug_srgb_decode(raw));
+        colors[i] = (float)(decoding == UG_IMAGE_RAW ? raw : ug_srgb_decode(raw));
     }
-    const uint16_t *values = job->decoded;
-    for (size_t i = 0; i < count * 4; i++)
-        pixels[i] = i % 4 == 3 ? (float)values[i] / UINT16_MAX : colors[values[i] >> shift];
+    return colors;
+}
+
+static const char truncated[] = "it is truncated";
+static const char damaged[] = "it is damaged, or of an unsupported kind";
+
+typedef struct scan {
+    ug_arena *arena, scratch;
+    const char *path, *problem;
+    ug_image_decoding decoding;
+    ug_bitmap *image;
+    ug_row_function *take;
+    void *context;
+    ug_bytes file;
+    const float *colors;
+    uint16_t *whole; /* One row, as is the next. */
+    float *rgba;
+    spng_ctx *png;
+    void *decoded; /* By stb. */
+} scan;
+
+static void hand_over(const scan *s, uint32_t y, const uint16_t *whole) {
+    uint32_t shift = 16 - s->image->bits;
+    for (size_t i = 0; whole && i < (size_t)s->image->width * 4; i++)
+        s->rgba[i] = i % 4 == 3 ? (float)whole[i] / UINT16_MAX : s->colors[whole[i] >> shift];
+    s->take(s->context, &(ug_image_row){y, s->rgba, whole});
+}
+
+/* Only an interlaced file is held whole. Its checksums are not looked at, as editors do not. */
+static const char *scan_png(scan *s) {
+    struct spng_ihdr header;
+    s->png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
+    if (!s->png)
+        ug_out_of_memory();
+    spng_set_crc_action(s->png, SPNG_CRC_USE, SPNG_CRC_USE);
+    spng_set_png_buffer(s->png, s->file.data, s->file.size);
+    int status = spng_get_ihdr(s->png, &header);
+    size_t stride = (size_t)s->image->width * 4, height = s->image->height;
+    bool is_whole = !status && header.interlace_method;
+    uint16_t *rows = is_whole ? UG_NEW(&s->scratch, uint16_t, stride * height) : NULL;
+    if (!status)
+        status = spng_decode_image(s->png, rows, is_whole ? stride * height * sizeof *rows : 0,
+                                   SPNG_FMT_RGBA16,
+                                   SPNG_DECODE_TRNS | (is_whole ? 0 : SPNG_DECODE_PROGRESSIVE));
+    for (uint32_t y = 0; !status && y < height; y++) {
+        status = is_whole ? 0 : spng_decode_row(s->png, s->whole, stride * sizeof *s->whole);
+        status = status == SPNG_EOI ? 0 : status;
+        if (!status)
+            hand_over(s, y, is_whole ? rows + y * stride : s->whole);
+    }
+    if (status == SPNG_EMEM)
+        ug_out_of_memory();
+    return status == SPNG_IO_EOF ? truncated : status ? damaged : NULL;
 }
 
 /* Bits 4 and 5 of a TGA's descriptor name the corner at which it starts. stb reads only bit 5. */
@@ -131,45 +164,83 @@ static bool runs_right_to_left(ug_bytes file) {
            ((const uint8_t *)file.data)[DESCRIPTOR] & 0x10;
 }
 
-static void mirror(const ug_bitmap *image) {
-    for (size_t y = 0; y < image->height; y++) {
-        float *left = image->pixels + y * image->width * 4;
-        for (float *right = left + ((size_t)image->width - 1) * 4; left < right;
-             left += 4, right -= 4) {
-            float held[4];
-            memcpy(held, left, sizeof held);
-            memcpy(left, right, sizeof held);
-            memcpy(right, held, sizeof held);
+/* From grey, grey and alpha, RGB or RGBA. */
+static void widen(const uint8_t *from, int channels, uint16_t *to) {
+    for (int c = 0; c < 3; c++)
+        to[c] = (uint16_t)(from[channels < 3 ? 0 : c] * 257);
+    to[3] = channels % 2 ? UINT16_MAX : (uint16_t)(from[channels - 1] * 257);
+}
+
+static const char *scan_with_stb(scan *s) {
+    reader in = {.file = s->file};
+    int width, height, channels;
+    bool is_hdr = s->image->bits == 32, mirrored = runs_right_to_left(s->file);
+    if (is_hdr)
+        s->decoded = stbi_loadf_from_callbacks(&callbacks, &in, &width, &height, &channels, 3);
+    else
+        s->decoded = stbi_load_from_callbacks(&callbacks, &in, &width, &height, &channels, 0);
+    if (in.overran || !s->decoded || width != (int)s->image->width ||
+        height != (int)s->image->height)
+        return in.overran ? truncated : damaged;
+    for (uint32_t y = 0; y < s->image->height; y++) {
+        for (size_t x = 0, count = s->image->width; x < count; x++) {
+            size_t at = y * count + (mirrored ? count - 1 - x : x);
+            if (is_hdr) {
+                memcpy(s->rgba + x * 4, (const float *)s->decoded + at * 3, 3 * sizeof(float));
+                s->rgba[x * 4 + 3] = 1;
+            } else {
+                widen((const uint8_t *)s->decoded + at * (size_t)channels, channels,
+                      s->whole + x * 4);
+            }
         }
+        hand_over(s, y, is_hdr ? NULL : s->whole);
     }
+    return NULL;
+}
+
+static void scan_file(void *context) {
+    scan *s = context;
+    const char *problem = ug_read_file(&s->scratch, s->path, UG_IMAGE_LARGEST_FILE, &s->file);
+    problem = problem ? problem : ug_read_image_header(&s->scratch, s->file, s->image);
+    if (!problem) {
+        s->colors = s->image->bits < 32
+                        ? ug_decoding_table(&s->scratch, s->image->bits, s->decoding)
+                        : NULL;
+        s->whole = UG_NEW(&s->scratch, uint16_t, (size_t)s->image->width * 4);
+        s->rgba = UG_NEW(&s->scratch, float, (size_t)s->image->width * 4);
+        problem = strcmp(ug_image_format(s->file), "png") == 0 ? scan_png(s) : scan_with_stb(s);
+    }
+    s->problem = problem ? ug_copy_string(s->arena, problem) : NULL;
+}
+
+const char *ug_scan_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
+                          ug_bitmap *image, ug_row_function *take, void *context) {
+    scan s = {arena, .path = path, .decoding = decoding, image, take, context};
+    bool had_memory = ug_guard(scan_file, &s);
+    spng_ctx_free(s.png);
+    stbi_image_free(s.decoded);
+    ug_arena_free(&s.scratch);
+    if (!had_memory)
+        ug_out_of_memory();
+    return s.problem;
+}
+
+typedef struct loading {
+    ug_arena *arena;
+    ug_bitmap *image;
+} loading;
+
+static void keep_row(void *context, const ug_image_row *row) {
+    const loading *into = context;
+    size_t stride = (size_t)into->image->width * 4;
+    if (!row->y)
+        into->image->pixels = ug_reserve(into->arena, stride * into->image->height, sizeof(float));
+    memcpy(into->image->pixels + row->y * stride, row->rgba, stride * sizeof(float));
 }
 
 const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
                           ug_bitmap *image) {
-    reader in = {0};
-    const char *problem = ug_read_file(arena, path, UG_IMAGE_LARGEST_FILE, &in.file);
-    problem = problem ? problem : ug_read_image_header(arena, in.file, image);
-    if (problem)
-        return problem;
-    int width;
-    int height;
-    int channels;
-    void *decoded;
-    if (image->bits == 32)
-        decoded = stbi_loadf_from_callbacks(&callbacks, &in, &width, &height, &channels, 3);
-    else
-        decoded = stbi_load_16_from_callbacks(&callbacks, &in, &width, &height, &channels, 4);
-    if (in.overran || !decoded || width != (int)image->width || height != (int)image->height) {
-        stbi_image_free(decoded);
-        return in.overran ? "it is truncated" : "it is damaged, or of an unsupported kind";
-    }
-    bool had_memory = ug_guard(convert, &(conversion){arena, decoded, decoding, image});
-    stbi_image_free(decoded);
-    if (!had_memory)
-        ug_out_of_memory();
-    if (runs_right_to_left(in.file))
-        mirror(image);
-    return NULL;
+    return ug_scan_image(arena, path, decoding, image, keep_row, &(loading){arena, image});
 }
 
 typedef struct writer {

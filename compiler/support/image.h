@@ -25,8 +25,24 @@ typedef struct ug_bitmap {
 const char *ug_load_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
                           ug_bitmap *image);
 
-/* Likewise, from at most UG_IMAGE_LARGEST_FILE bytes of a file, and leaves out the pixels. A zero
- * byte must come somewhere after them. */
+typedef struct ug_image_row {
+    uint32_t y;
+    const float *rgba;
+    const uint16_t *whole; /* The file's integers, widened to 16 bits. Null for HDR. */
+} ug_image_row;
+
+typedef void ug_row_function(void *context, const ug_image_row *row);
+
+/* The same, a row at a time from the top, with no memory for the whole as floats. `image` has all
+ * but its pixels before the first row. `arena` is for the reason alone. */
+const char *ug_scan_image(ug_arena *arena, const char *path, ug_image_decoding decoding,
+                          ug_bitmap *image, ug_row_function *take, void *context);
+
+/* What each integer of so many bits stands for in red, green or blue. */
+float *ug_decoding_table(ug_arena *arena, uint32_t bits, ug_image_decoding decoding);
+
+/* Leaves out the pixels. `file` has at most UG_IMAGE_LARGEST_FILE bytes, and a zero byte somewhere
+ * after them. */
 const char *ug_read_image_header(ug_arena *arena, ug_bytes file, ug_bitmap *image);
 
 /* "png", "jpg", "hdr", "tga" or null, by the first of such bytes. */

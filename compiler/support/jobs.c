@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "compiler/support/arena.h"
+#include "compiler/support/trail.h"
 
 enum { MOST_THREADS = 256 };
 
@@ -13,6 +14,7 @@ typedef struct loop {
     void (*work)(void *context, uint32_t index);
     void *context;
     uint32_t count, started, ended;
+    ug_trail *trail; /* The caller's. */
     uint64_t serial;
     bool out_of_memory;
     struct loop *older;
@@ -48,7 +50,9 @@ static void take_step(ug_jobs *jobs, loop *current) {
         *link = current->older;
     }
     uv_mutex_unlock(&jobs->lock);
+    ug_trail *own = ug_follow_trail(current->trail);
     bool had_memory = ug_guard(run_step, &next);
+    ug_follow_trail(own);
     uv_mutex_lock(&jobs->lock);
     current->out_of_memory |= !had_memory;
     if (++current->ended == current->count)
@@ -113,6 +117,7 @@ bool ug_jobs_try(ug_jobs *jobs, uint32_t count, void (*work)(void *context, uint
     uv_mutex_lock(&jobs->lock);
     loop own = {.work = work, .context = context, .count = count, .older = jobs->newest};
     own.serial = jobs->serial++;
+    own.trail = ug_current_trail();
     jobs->newest = &own;
     uv_cond_broadcast(&jobs->changed);
     while (own.ended < count) {

@@ -1,5 +1,6 @@
 /* write_named_pack FILE MATERIAL TIER: a valid pack with names that no source could have. */
 #include "compiler/pack/pack.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 
 static void write_pack(void *context) {

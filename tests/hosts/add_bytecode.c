@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/pack/pack.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 
 static ug_arena arena;

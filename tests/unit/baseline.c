@@ -2,6 +2,7 @@
 #include "tests/unit/scratch.h"
 
 #include "compiler/analysis/baseline.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 
 enum { INSTRUCTIONS = 1 << 0, SAMPLES = 1 << 3 };

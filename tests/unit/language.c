@@ -11,6 +11,7 @@
 #include <regex.h>
 
 #include "compiler/driver/driver.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/names.h"
 #include "compiler/support/text.h"
 #include "tests/unit/scratch.h"

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 
 static ug_arena scratch;

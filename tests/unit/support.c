@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "compiler/support/diagnostics.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/jobs.h"
 #include "compiler/support/set.h"
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "compiler/support/buffer.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/support/set.h"
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "compiler/support/buffer.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 #include "tests/conformance/suite/suite.h"

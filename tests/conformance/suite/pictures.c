@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "compiler/support/color.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "compiler/support/image.h"
 #include "tests/conformance/suite/suite.h"

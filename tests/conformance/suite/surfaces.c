@@ -1,5 +1,6 @@
 /* Surfaces under strain: degenerate inputs, seams, a depth prepass and awkward transforms. */
 #include "compiler/support/buffer.h"
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "tests/conformance/suite/formulas.h"
 

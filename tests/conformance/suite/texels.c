@@ -1,4 +1,5 @@
 /* Reads of single texels, on the host and in the evaluator. Each pixel reads another place. */
+#include "compiler/support/drafts.h"
 #include "compiler/support/files.h"
 #include "tests/conformance/suite/suite.h"
 
