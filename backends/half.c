@@ -167,6 +167,8 @@ static void copy_module(narrower *n, ug_spirv spirv) {
             ug_put(&n->out, op, (uint32_t[]){at[1], as_half(n, at[2])}, 2);
         else if (op != SpvOpDecorate || at[2] != SpvDecorationRelaxedPrecision)
             ug_put(&n->out, op, at + 1, ug_word_count(at) - 1);
+        if (op == SpvOpName && n->of[at[1]].half)
+            n->out.words[n->out.count - ug_word_count(at) + 1] = n->of[at[1]].half;
     }
 }
 

@@ -7,7 +7,7 @@ set_target_properties(underglow_library PROPERTIES EXPORT_NAME compiler)
 install(TARGETS underglow underglow_runtime underglow_library EXPORT Underglow
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES runtime/underglow.h compiler/api/underglow_compiler.h TYPE INCLUDE)
-install(DIRECTORY runtime DESTINATION ${CMAKE_INSTALL_DATADIR}/underglow)
+install(DIRECTORY runtime bazel DESTINATION ${CMAKE_INSTALL_DATADIR}/underglow)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow RENAME copyright)
 # Pinned libraries are part of the program.

@@ -21,3 +21,5 @@ foreign_test(engines/godot_compatibility 120 node tests/engines/godot.js ${PROJE
 foreign_test(engines/three 100 node tests/engines/three.js ${PROJECT_BINARY_DIR})
 foreign_test(engines/raylib 40 node tests/engines/raylib.js ${PROJECT_BINARY_DIR})
 foreign_test(engines/import 40 node tests/engines/import.js ${PROJECT_BINARY_DIR})
+
+foreign_test(engines/bazel 100 tests/bazel/run.sh $<TARGET_FILE:underglow>)

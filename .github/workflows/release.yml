@@ -83,7 +83,7 @@ jobs:
             program=$(find "$prefix/bin" -name underglow -o -name underglow.exe)
             tests/release/quick.sh "$program"
             "$program" build examples -o "$prefix/packs"
-            diff -rq build/artifacts/expected "$prefix/packs"
+            diff -rq -x .underglow-record build/artifacts/expected "$prefix/packs"
           done
 
   publish:

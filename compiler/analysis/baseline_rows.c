@@ -24,11 +24,6 @@ static ug_location keep_place(ug_arena *arena, ug_location where, ug_location ot
     return (ug_location){source, where.line};
 }
 
-/* Told by its costs, so that a pack gives the same answer: only Lua has a row for shared work. */
-static bool is_written(const ug_compiled *material) {
-    return material->variants.count && material->variants.items[0].terms.count < 2;
-}
-
 static void add_input(builder *made, const char *material, const char *kind, const char *name,
                       const char *type) {
     ug_arena *arena = made->arena;
@@ -89,7 +84,7 @@ static void add_members(builder *made, const char *name, const ug_compiled *mate
         bool has_parameters = material->defaults.size && b == material->parameter_block;
         if (ug_is_buffer(block) && !block->block.from_engine)
             add_buffer(made, name, block);
-        if (!has_parameters && !is_written(material))
+        if (!has_parameters && !ug_is_written(material))
             continue;
         for (uint32_t i = 0; i < block->block.member_count; i++) {
             const ug_member *member = &block->members[i];
@@ -162,7 +157,7 @@ ug_baseline_part ug_make_baseline_part(ug_arena *arena, const char *path,
                                    .format = UG_BASELINE_FORMAT,
                                    .profile = profile,
                                    .unbounded = variant->unbounded,
-                                   .is_written = is_written(material),
+                                   .is_written = ug_is_written(material),
                                    .where = home,
                                    .loop = keep_place(arena, variant->unbounded_where, home)};
             add_terms(arena, material, variant, &row);

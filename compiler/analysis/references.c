@@ -8,6 +8,7 @@
 #include "compiler/preview/preview.h"
 #include "compiler/support/files.h"
 #include "compiler/support/image.h"
+#include "compiler/support/trail.h"
 
 /* C libraries round some functions differently. That moves a channel by a level, and may tip a few
  * pixels across an edge. */
@@ -72,7 +73,10 @@ static void check_tier(session *s, const char *tier, const char *part, const uin
     for (size_t i = 0; !problem && i < (size_t)PIXELS * 4; i += 4)
         differing += distance(stored + i, present + i) > MOST_LEVELS;
 
-    ug_remove_file(difference);
+    /* A cached result would leave an old one there, so the trail must show that there is none. */
+    if (ug_file_kind_of(difference) != UG_MISSING && !ug_remove_file(difference) &&
+        ug_current_trail())
+        ug_current_trail()->is_broken = true;
     if (!problem && differing <= MOST_STRAY_PIXELS)
         return;
     if (s->references->update) {

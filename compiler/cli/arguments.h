@@ -29,6 +29,7 @@ typedef enum ug_flag {
     UG_FLAG_IMAGES,
     UG_FLAG_UPDATE,
     UG_FLAG_CHECK_FORMAT,
+    UG_FLAG_VERDICT,
     UG_FLAG_IR,
     UG_FLAG_CODE,
     UG_FLAG_MAX_ERROR,

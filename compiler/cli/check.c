@@ -6,6 +6,7 @@
 #include "compiler/analysis/gpu_budget.h"
 #include "compiler/analysis/references.h"
 #include "compiler/build/batch.h"
+#include "compiler/build/outputs.h"
 #include "compiler/cli/commands.h"
 #include "compiler/cli/console.h"
 #include "compiler/lint/lint.h"
@@ -167,6 +168,9 @@ static const char *read_call(ug_arena *arena, const ug_arguments *arguments, gat
         return "--update needs --baseline or --images";
     if (baseline && ug_is_input_path(baseline))
         return "--baseline takes a text file of its own, not a source or a pack";
+    const char *verdict = flags[UG_FLAG_VERDICT].text;
+    if (verdict && (ug_is_input_path(verdict) || (baseline && strcmp(verdict, baseline) == 0)))
+        return "--output takes a file of its own, not a source, a pack or the baseline";
     if (state->baseline.strict && !baseline)
         return "--strict needs --baseline";
     if (tolerance && !baseline)
@@ -194,7 +198,8 @@ static const char *summarize(ug_arena *arena, const gate *state) {
     return summary.data;
 }
 
-static void print_verdict(ug_arena *arena, const ug_verdict *verdict, const char *format) {
+static bool print_verdict(ug_arena *arena, const ug_verdict *verdict, const char *format,
+                          const char *path) {
     /* In the order of the flag's choices. */
     static ug_verdict_printer *const printers[] = {
         ug_print_verdict_text,  ug_print_verdict_json,  ug_print_verdict_markdown,
@@ -203,11 +208,18 @@ static void print_verdict(ug_arena *arena, const ug_verdict *verdict, const char
         printers[format ? ug_name_index(ug_flags[UG_FLAG_CHECK_FORMAT].choices, format) : 0];
     ug_buffer log = {.arena = arena};
     ug_buffer out = {.arena = arena};
-    if (print != ug_print_verdict_github) /* GitHub reads commands from both streams. */
+    if (path || print != ug_print_verdict_github) /* GitHub reads commands from both streams. */
         ug_print_findings(verdict->findings.list.items, verdict->findings.list.count, &log);
     print(verdict, &out);
     ug_print_styled(stderr, &log);
-    ug_print_styled(stdout, &out);
+    if (!path) {
+        ug_print_styled(stdout, &out);
+        return true;
+    }
+    ug_diagnostics diagnostics = {.arena = arena};
+    bool saved = ug_save_product(path, (ug_bytes){out.data, out.size}, &diagnostics);
+    ug_print_diagnostics(&diagnostics);
+    return saved;
 }
 
 static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_options options) {
@@ -232,7 +244,8 @@ static ug_status run(ug_arena *arena, const ug_arguments *arguments, ug_compile_
     verdict->passed = fine && !ug_any_fails(&verdict->findings);
     verdict->summary = summarize(arena, &state);
     ug_print_styled(stderr, &state.engines);
-    print_verdict(arena, verdict, state.flags[UG_FLAG_CHECK_FORMAT].text);
+    fine &= print_verdict(arena, verdict, state.flags[UG_FLAG_CHECK_FORMAT].text,
+                          state.flags[UG_FLAG_VERDICT].text);
     if (!fine)
         return UG_FAILED;
     return verdict->passed ? UG_FINE : UG_GATE_FAILED;
@@ -247,7 +260,7 @@ const ug_command ug_check_command = {
                    "pack, a folder, or a GLSL, HLSL or SPIR-V file.",
     .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(GPU), UG_FLAG(BASELINE),
               UG_FLAG(TOLERANCE), UG_FLAG(STRICT), UG_FLAG(IMAGES), UG_FLAG(UPDATE),
-              UG_FLAG(CHECK_FORMAT), UG_CACHE_FLAGS},
+              UG_FLAG(CHECK_FORMAT), UG_FLAG(VERDICT), UG_CACHE_FLAGS},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

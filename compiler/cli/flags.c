@@ -59,6 +59,8 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_UPDATE] = {"--update", 0, UG_SWITCH, NULL, "record the baseline and the previews anew",
                         NULL},
     [UG_FLAG_CHECK_FORMAT] = {"--format", 0, UG_VALUE, "FORMAT", "how to print", check_formats},
+    [UG_FLAG_VERDICT] = {"--output", 'o', UG_VALUE, "FILE", "write that there, and do not print it",
+                         NULL},
     [UG_FLAG_IR] = {"--ir", 0, UG_SWITCH, NULL, "print the intermediate representation", NULL},
     [UG_FLAG_CODE] = {"--code", 0, UG_VALUE, "TARGET", "print the code", languages},
     [UG_FLAG_MAX_ERROR] = {"--max-error", 0, UG_VALUE, "LOSS",

@@ -34,12 +34,30 @@ static int load(lua_State *L) {
     return 1;
 }
 
+static bool lies_in(ug_arena *arena, const char *folder, const char *real_path) {
+    const char *root = ug_real_path(arena, folder);
+    size_t length = root ? strlen(root) : 0;
+    return root && strncmp(root, real_path, length) == 0 &&
+           (length == ug_path_root(root) || real_path[length] == '/');
+}
+
+/* A build system's sandbox is a tree of links to the project's files. So a root also counts as seen
+ * from where the file that it comes from really is. */
+static const char *linked_root(ug_arena *arena, const ug_loader *loader, uint32_t index) {
+    const char *file = loader->sources.items[index > 0 && loader->first_module > 1]->path;
+    const char *real = ug_real_path(arena, file), *root = loader->roots.items[index];
+    if (!real)
+        return root;
+    const char *folder = ug_path_folder(arena, file);
+    const char *way = ug_path_from(arena, folder, ug_path_join(arena, root, "."));
+    return ug_path_join(arena, ug_path_folder(arena, real), way);
+}
+
 static bool is_inside(ug_arena *arena, const ug_loader *loader, const char *real_path) {
-    for (uint32_t i = 0; i < loader->roots.count; i++) {
-        const char *root = ug_real_path(arena, loader->roots.items[i]);
-        size_t length = root ? strlen(root) : 0;
-        if (root && strncmp(root, real_path, length) == 0 &&
-            (length == ug_path_root(root) || real_path[length] == '/'))
+    for (uint32_t i = 0; i < 2 * loader->roots.count; i++) {
+        uint32_t index = i % loader->roots.count;
+        if (lies_in(arena, i == index ? loader->roots.items[i] : linked_root(arena, loader, index),
+                    real_path))
             return true;
     }
     return false;

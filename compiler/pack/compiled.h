@@ -86,6 +86,12 @@ static inline const char *ug_stage_extension(const ug_compiled *material, ug_sta
     return material->domain == UG_DOMAIN_COMPUTE ? "comp" : "frag";
 }
 
+/* Whether it is a hand-written shader. Told by its costs, so that a pack gives the same answer: Lua
+ * has at least two rows of them, or none once it is stripped. */
+static inline bool ug_is_written(const ug_compiled *material) {
+    return material->variants.count && material->variants.items[0].terms.count == 1;
+}
+
 typedef UG_ARRAY(ug_compiled) ug_compiled_list;
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "compiler/pack/compiled.h"
 
-/* Drops comments, white space, line numbers and the names of locals from the material's code. Every
- * name that is declared outside a function stays, so an engine binds and reflects as before. */
+/* Drops comments, white space, line numbers, the costs by term, and the names that no engine binds
+ * by. Blocks, members, textures and attributes keep theirs. */
 void ug_strip_code(ug_arena *arena, const ug_compiled *material);
 
 #endif

@@ -47,6 +47,16 @@ static uint32_t add_string(writer *w, const char *string) {
     return w->string_offsets.items[number];
 }
 
+/* An identifier is mostly a prefix and the name, which then needs no bytes of its own. */
+static void add_identifier(writer *w, const char *identifier, const char *name) {
+    if (!identifier || !name || strlen(identifier) <= strlen(name))
+        return;
+    size_t prefix = strlen(identifier) - strlen(name);
+    uint32_t offset = add_string(w, identifier);
+    if (strcmp(identifier + prefix, name) == 0 && ug_set_insert(&w->strings, name, strlen(name)))
+        UG_PUSH(w->arena, &w->string_offsets, offset + (uint32_t)prefix);
+}
+
 /* Format 1's enumerations: where each is in its record, and its last value. */
 static const struct {
     ug_table table;
@@ -166,8 +176,10 @@ static void add_block(writer *w, const ug_declared_block *block) {
     uint8_t *defaults = ug_alloc(w->arena, size, 1);
     store_words(defaults, block->defaults.data, size);
     row.defaults_ = size ? add_content(w, (ug_bytes){defaults, size}) : 0;
+    add_identifier(w, row.identifier, row.name);
     add_row(w, UG_BLOCKS, &row);
     for (uint32_t i = 0; i < block->block.member_count; i++) {
+        add_identifier(w, block->members[i].identifier, block->members[i].name);
         add_row(w, UG_MEMBERS, &block->members[i]);
         /* Format 1 measures a member without the later fields, and refuses one that does not fit.
          */
@@ -187,6 +199,7 @@ static void add_texture(writer *w, const ug_compiled_texture *texture) {
         row.width = row.height = 0;
         row.face_count = row.mip_count = 0;
     }
+    add_identifier(w, row.identifier, row.name);
     add_row(w, UG_TEXTURES, &row);
 }
 
@@ -268,8 +281,11 @@ static void add_material(writer *w, const ug_compiled *material) {
         add_block(w, &material->blocks.items[i]);
     for (uint32_t i = 0; i < row.texture_count; i++)
         add_texture(w, &material->textures.items[i]);
-    for (uint32_t i = 0; i < row.attribute_count; i++)
+    for (uint32_t i = 0; i < row.attribute_count; i++) {
+        add_identifier(w, material->attributes.items[i].identifier,
+                       material->attributes.items[i].name);
         add_row(w, UG_ATTRIBUTES, &material->attributes.items[i]);
+    }
     for (uint32_t i = 0; i < row.variant_count; i++)
         add_variant(w, &material->variants.items[i]);
     for (uint32_t i = 0; i < row.step_count_; i++)

@@ -130,6 +130,14 @@ static void hand_over(const scan *s, uint32_t y, const uint16_t *whole) {
     s->take(s->context, &(ug_image_row){y, s->rgba, whole});
 }
 
+/* Its name, and then a checksum. */
+static bool has_last_chunk(ug_bytes file) {
+    size_t end = file.size;
+    while (end >= 8 && memcmp((const char *)file.data + end - 8, "IEND", 4) != 0)
+        end--;
+    return end >= 8;
+}
+
 /* Only an interlaced file is held whole. Its checksums are not looked at, as editors do not. */
 static const char *scan_png(scan *s) {
     struct spng_ihdr header;
@@ -154,7 +162,9 @@ static const char *scan_png(scan *s) {
     }
     if (status == SPNG_EMEM)
         ug_out_of_memory();
-    return status == SPNG_IO_EOF ? truncated : status ? damaged : NULL;
+    return status == SPNG_IO_EOF || (!status && !has_last_chunk(s->file)) ? truncated
+           : status                                                       ? damaged
+                                                                          : NULL;
 }
 
 /* Bits 4 and 5 of a TGA's descriptor name the corner at which it starts. stb reads only bit 5. */

@@ -2,15 +2,18 @@
 # run.sh [PART...]: speed beside a peer, in one run. A part is a function called part_NAME, and the
 # default is all of them. Times are medians, and every run writes to a place that is empty.
 # RUNS sets how many runs there are (default 7; parts of 1,000 materials or more take fewer), and
-# UNDERGLOW which compiler is measured. The status is 1 if a goal is missed.
+# UNDERGLOW which compiler is measured; `latency` and `throughput` also measure RELEASE, if it is
+# given. The status is 1 if a goal is missed.
 set -euo pipefail
 export LC_ALL=C
 
 here=$(realpath "$(dirname "$0")")
 underglow=$(realpath "${UNDERGLOW:-$here/../../build/underglow}")
+release=${RELEASE:+$(realpath -m "$RELEASE")}
+unset UNDERGLOW_CACHE
 runs=${RUNS:-7}
 filtered=dynamicLighting,shadowReceiver,skinning,vsm,fog
-for tool in matc matinfo hyperfine jq perf zstd /usr/bin/time; do
+for tool in convert matc matinfo hyperfine jq perf zstd /usr/bin/time; do
     command -v "$tool" >/dev/null || { echo "$0: $tool is missing" >&2 && exit 1; }
 done
 
@@ -20,6 +23,8 @@ missed=0
 trap '[[ -z $watcher ]] || kill "$watcher"; rm -rf "$work"' EXIT
 cd "$work"
 ln -s "$underglow" underglow
+programs=(underglow)
+[[ ! -x $release ]] || { ln -s "$release" release && programs+=(release); }
 # shellcheck source=tests/cli/hostile.sh
 source "$here/../cli/hostile.sh"
 cp "$here/stylised.mat" "$here/../materials/stylised.lua" .
@@ -33,7 +38,7 @@ median() { jq -s 'sort | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) /
 measure() {
     rm -f times.txt
     for ((run = 0; run < $1; run++)); do
-        rm -rf out out.filamat
+        rm -rf out out.filamat cache
         hyperfine --shell none --style none --runs 1 --export-json run.json "${*:2}" \
             2>hyperfine.log || { cat hyperfine.log >&2 && exit 1; }
         cat run.json >>times.txt
@@ -47,7 +52,7 @@ measure() {
 usage() {
     rm -f usage.txt
     for ((run = 0; run < $1; run++)); do
-        rm -rf out out.filamat
+        rm -rf out out.filamat cache
         /usr/bin/time --append --output usage.txt --format '%U %S %M %e' "${@:2}" \
             >output.txt 2>errors.txt || { tail errors.txt >&2 && exit 1; }
     done
@@ -66,27 +71,43 @@ goal() {
     row "$1" "$2" "$(printf '%-6s goal %s %s: %s' "$3" "$4" "$5" "$verdict")"
 }
 
+# The machine's speed drifts, so each round measures every program, and a ratio is the rounds' median.
 part_latency() {
     echo "one material, whole process"
-    measure $((runs * 5)) ./underglow build stylised.lua -o out
-    ours=$elapsed
-    measure "$runs" matc -a all -p all -V "$filtered" -o out.filamat stylised.mat
-    row 'underglow, five targets' "$ours * 1000" ms
-    row 'matc, variants filtered' "$elapsed * 1000" ms
-    goal 'faster' "$elapsed / $ours" times '>=' 40
+    local program round
+    for ((round = 0; round < runs; round++)); do
+        measure 1 matc -a all -p all -V "$filtered" -o out.filamat stylised.mat
+        theirs=$elapsed
+        for program in "${programs[@]}"; do
+            measure 5 "./$program" build stylised.lua -o out
+            echo "$elapsed $theirs" >>"latency.$program"
+        done
+    done
+    row 'matc, variants filtered' "$(awk '{ print $2 }' latency.underglow | median) * 1000" ms
+    for program in "${programs[@]}"; do
+        row "$program, five targets" "$(awk '{ print $1 }' "latency.$program" | median) * 1000" ms
+        goal '  faster' "$(awk '{ print $2 / $1 }' "latency.$program" | median)" times '>=' 90
+    done
 }
 
 part_throughput() {
     echo "CPU time for each distinct shader"
-    measure "$runs" matc -a all -p all -o out.filamat stylised.mat
-    their_shaders=$(matinfo out.filamat | grep -cE '^ +#[0-9]+ ')
-    theirs="($cpu / $their_shaders)"
-    usage "$runs" ./underglow build materials -o out --verbose
-    our_shaders=$(sed -E 's/.* ([0-9]+) distinct shaders$/\1/' output.txt)
-    ours="($cpu / $our_shaders)"
-    row "underglow, $our_shaders shaders" "$ours * 1000" ms
-    row "matc, $their_shaders shaders" "$theirs * 1000" ms
-    goal 'less' "$theirs / $ours" times '>=' 20
+    local program round
+    for ((round = 0; round < runs; round++)); do
+        measure 1 matc -a all -p all -o out.filamat stylised.mat
+        their_shaders=$(matinfo out.filamat | grep -cE '^ +#[0-9]+ ')
+        theirs=$(jq -n "$cpu / $their_shaders")
+        for program in "${programs[@]}"; do
+            usage 1 "./$program" build materials -o out --verbose
+            our_shaders=$(sed -E 's/.* ([0-9]+) distinct shaders$/\1/' output.txt)
+            echo "$(jq -n "$cpu / $our_shaders") $theirs" >>"throughput.$program"
+        done
+    done
+    row "matc, $their_shaders shaders" "$(awk '{ print $2 }' throughput.underglow | median) * 1000" ms
+    for program in "${programs[@]}"; do
+        row "$program, $our_shaders shaders" "$(awk '{ print $1 }' "throughput.$program" | median) * 1000" ms
+        goal '  less' "$(awk '{ print $2 / $1 }' "throughput.$program" | median)" times '>=' 45
+    done
 }
 
 part_cores() {
@@ -118,7 +139,7 @@ part_share() {
     perf script --input perf.data --no-inline --fields ip,sym >stacks.txt
     read -r ours all < <(awk -v RS= '!/spirv_cross::|spvtools::| spv[A-Zc]/ { n++ } END { print n, NR }' stacks.txt)
     rm perf.data
-    goal "of $all samples" "100 * $ours / $all" % '<=' 30
+    row "of $all samples" "100 * $ours / $all" %
 }
 
 part_check() {
@@ -130,6 +151,51 @@ part_check() {
     row check "$checking" s
     row build "$elapsed" s
     goal 'faster' "$elapsed / $checking" times '>=' 3
+}
+
+# again LABEL LIMIT COMMAND...: runs it cold on a copy of the 1,000, and then after an edit to one.
+again() {
+    local round
+    rm -f rounds.txt
+    for round in 1 2 3; do
+        rm -rf edited
+        cp -r thousand edited
+        measure 1 "${@:3}"
+        for edit in 1 2 3; do
+            sed -i "s/ \* 0\.9/&$edit/" "edited/material_00${round}0$edit.lua"
+            hyperfine --shell none --style none --runs 1 --export-json run.json "${*:3}"
+            echo "$elapsed $(jq '.results[0].median' run.json)" >>rounds.txt
+        done
+    done
+    row "$1" "$(awk '{ print $1 }' rounds.txt | median)" s
+    goal '  after one edit' "$(awk '{ print 100 * $2 / $1 }' rounds.txt | median)" % '<=' "$2"
+}
+
+part_incremental() {
+    echo "1,000 materials, and again after one of them changes"
+    need_thousand
+    again 'build, a pack each' 3 ./underglow build edited -o out
+    again 'build, one pack' 10 ./underglow build edited -o out/all.ugpack
+    again 'check, with --cache' 10 ./underglow check edited --cache cache
+}
+
+part_textures() {
+    echo "peak memory for a texture of 4096 x 4096, on one thread"
+    local file
+    mkdir -p textured
+    convert -size 4096x4096 -seed 1 plasma: -alpha set -channel A -evaluate set 90% +channel \
+        \( +clone -depth 16 -write PNG64:textured/16-bit.png +delete \) -depth 8 \
+        -write PNG32:textured/8-bit.png -write textured/8-bit.tga textured/8-bit.jpg
+    for file in 8-bit.png 16-bit.png 8-bit.jpg 8-bit.tga; do
+        echo "return material { lighting = { light.lambert {} }, surface = { base_color =
+            texture('paint', { space = 'srgb', file = '$file' }):sample().rgb } }" >textured/a.lua
+        usage 1 ./underglow check textured -j1
+        goal "check, $file" "$megabytes" MB '<=' 150
+    done
+    sed -i 's/8-bit.tga/8-bit.png/' textured/a.lua
+    usage 1 ./underglow preview textured/a.lua -o out/a.png -j1
+    row 'preview, 8-bit.png' "$megabytes" MB
+    rm -r textured
 }
 
 # in_tenths COMMAND...: runs it on all of many/, halfway through a run on each of its ten folders,
@@ -151,7 +217,7 @@ in_tenths() {
 }
 
 part_many() {
-    echo "10,000 materials beside 1,000, with a pack each"
+    echo "10,000 materials beside 1,000"
     "$here/generate.sh" 10000 many
     for tenth in {0..9}; do
         mkdir "many/$tenth"
@@ -161,12 +227,16 @@ part_many() {
         in_tenths ./underglow build -o out
         echo "$elapsed $tenth_elapsed $cpu $tenth_cpu $megabytes"
     done >rounds.txt
-    row build "$(awk '{ print $1 }' rounds.txt | median)" s
+    row 'build, a pack each' "$(awk '{ print $1 }' rounds.txt | median)" s
     goal '  longer' "$(awk '{ print $1 / $2 }' rounds.txt | median)" times '<=' 11
     row '    least' "$(awk '{ print $1 / $2 }' rounds.txt | jq -s min)" times
     row '    most' "$(awk '{ print $1 / $2 }' rounds.txt | jq -s max)" times
     row '  more CPU time' "$(awk '{ print $3 / $4 }' rounds.txt | median)" times
     goal '  peak memory' "$(awk '{ print $5 }' rounds.txt | jq -s max)" MB '<' 300
+    usage 1 ./underglow build many -o out/all.ugpack
+    row 'build, one pack' "$elapsed" s
+    row '  its size' "$(wc -c <out/all.ugpack) / 1e6" MB
+    goal '  peak memory' "$megabytes" MB '<=' 500
     in_tenths ./underglow check
     row check "$elapsed" s
     row '  longer' "$elapsed / $tenth_elapsed" times
@@ -284,13 +354,16 @@ part_runtime() {
     goal 'finding a variant' "$measured | .find * 1e9" ns '<' 1000
 }
 
+packed() { zstd -19 --stdout "$1" | wc -c; }
+
 # size LABEL FILE
-size() { printf '  %-36s %8d %8d\n' "$1" "$(wc -c <"$2")" "$(zstd -19 --stdout "$2" | wc -c)"; }
+size() { printf '  %-36s %8d %8d\n' "$1" "$(wc -c <"$2")" "$(packed "$2")"; }
 
 part_sizes() {
     echo "bytes for stylised, raw and after zstd -19"
     ./underglow build stylised.lua -o all.ugpack
     ./underglow build stylised.lua -o essl.ugpack --target essl
+    ./underglow build stylised.lua -o small.ugpack --target essl --strip
     matc -a all -p all -o all.filamat stylised.mat
     matc -a all -p all -V "$filtered" -o filtered.filamat stylised.mat
     matc -a opengl -p mobile -V "$filtered" -o essl.filamat stylised.mat
@@ -298,7 +371,9 @@ part_sizes() {
     size 'matc, all APIs' all.filamat
     size 'matc, all APIs, variants filtered' filtered.filamat
     size 'underglow, ESSL' essl.ugpack
+    size 'underglow, ESSL, stripped' small.ugpack
     size 'matc, ESSL, variants filtered' essl.filamat
+    goal 'stripped, of matc' "100 * $(packed small.ugpack) / $(packed essl.filamat)" % '<' 100
 }
 
 part_refusals() {

@@ -81,7 +81,7 @@ test_bytes_do_not_depend_on_threads() {
         expect 0 build in -o "$jobs" -j "$jobs" --target spirv,glsl
         expect 0 build "$materials" -o "$jobs/all.ugpack" -j "$jobs" --loose
     done
-    diff -r 1 5
+    same_files 1 5
 }
 
 run_tests

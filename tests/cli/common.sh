@@ -39,8 +39,9 @@ quiet() { [[ ! -s $stdout && ! -s $stderr ]] || fail "it printed something"; }
 json() { jq -e "$@" "$stdout" >/dev/null || fail "the JSON fails: $*"; }
 same() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
 
-# The files below a folder, sorted, on one line.
-files_in() { find "$1" -type f -printf '%P\n' | LC_ALL=C sort | paste -sd ' '; }
+# The files below a folder, sorted, on one line. These two pass over a build's record.
+files_in() { find "$1" -name .underglow-record -prune -o -type f -printf '%P\n' | LC_ALL=C sort | paste -sd ' '; }
+same_files() { diff -r -x .underglow-record "$1" "$2"; }
 
 # material FILE NAME [FIELDS]: a small lit material, with FIELDS on line 3.
 material() {

@@ -26,7 +26,7 @@ LUA
         fi
         [[ -s $folder/out/all.ugpack ]] || fail "there is no pack"
         ((run > 1)) || cp -r "$folder/out" first
-        diff -r first "$folder/out"
+        same_files first "$folder/out"
     done
 }
 

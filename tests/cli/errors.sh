@@ -14,7 +14,7 @@ rejects() {
     expect 1 build in -o out --loose
     says "^in/a.lua:$1: error: "
     rm -r out/b out/b.ugpack
-    diff -r before out
+    same_files before out
     expect 1 check in
 }
 

@@ -17,7 +17,7 @@ test_recutting_gives_the_shaders_of_a_direct_build() {
     expect 0 build "$materials/crate.lua" -o whole
     expect 0 build whole/crate.ugpack -o cut --tier low,high --target essl --loose
     expect 0 build "$materials/crate.lua" -o direct --tier low,high --target essl --loose
-    diff -r cut/crate direct/crate
+    same_files cut/crate direct/crate
     expect 0 stats cut --format json
     json '[.materials[0].variants[].tier] | unique == ["high", "low"]'
 }

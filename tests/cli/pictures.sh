@@ -171,7 +171,7 @@ test_the_shipped_contract_can_be_copied() {
         surface = { base_color = scene.depth:sample(mesh.uv, { lod = 0 }).r } }' >m.lua
     expect 0 build m.lua --loose -o plain
     expect 0 build m.lua --loose -o copy --project copy.lua
-    diff -r plain copy
+    same_files plain copy
     jq -e '.contract == "39106aa774839220" and .textures[0].filter == "nearest"' \
         copy/m/reflection.json >/dev/null
 }

@@ -118,7 +118,7 @@ test_a_header_keeps_the_materials_that_were_not_compiled_again() {
     material src/d.lua d
     expect 0 build src -o fresh --target glsl --header fresh.h
     await cmp -s watched.h fresh.h
-    diff -r out fresh
+    same_files out fresh
 }
 
 test_a_signal_ends_it_with_success() {

@@ -34,7 +34,7 @@ test_either_slash_gives_the_same_bytes() {
         expect 0 check "src${slash}deep" --baseline "out${slash}costs.txt" --update
         expect 1 check "src${slash}b.lua" --format sarif
         json '.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri == "src/b.lua"'
-        if [[ -e forward ]]; then diff -r forward out; else mv out forward; fi
+        if [[ -e forward ]]; then same_files forward out; else mv out forward; fi
     done
 }
 

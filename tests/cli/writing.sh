@@ -18,7 +18,7 @@ test_a_full_disk_spoils_nothing() {
     build_then_edit
     (trap '' XFSZ && ulimit -f 1 && expect 1 build a.lua -o out --loose)
     says 'out/a.ugpack: error: cannot write it: file too large'
-    diff -r old out
+    same_files old out
 }
 
 # Unless it is ignored, the signal for that limit kills the program in the middle of the write.
@@ -34,7 +34,7 @@ test_a_kill_spoils_nothing_and_the_next_build_tidies_up() {
         done
     done
     expect 0 build a.lua -o out --loose
-    diff -r new out
+    same_files new out
 }
 
 test_the_temporary_file_of_a_running_build_is_left_alone() {
@@ -56,7 +56,7 @@ test_an_unwritable_folder_is_named() {
     chmod u+w out
     same "$status" 1
     says 'out/a.ugpack: error: cannot write it: permission denied'
-    diff -r old out
+    same_files old out
 }
 
 test_outputs_are_written_through_links_and_keep_their_mode() {
@@ -92,7 +92,7 @@ test_a_link_that_leads_nowhere_is_an_error() {
     done
     expect 1 build a.lua -o loop.ugpack
     says 'too many symbolic links'
-    same "$(find . ! -type l | sort | paste -sd ' ')" '. ./a.lua'
+    same "$(find . -name .underglow-record -prune -o ! -type l -print | sort | paste -sd ' ')" '. ./a.lua'
 }
 
 test_no_output_replaces_an_input() {

@@ -15,4 +15,5 @@ rm -rf "$work"
 for level in 0 1; do
     "$underglow" build tests/microsoft/materials -O "$level" -o "$work/$level" --loose --target wgsl
 done
+"$underglow" build examples tests/dawn/shaders -o "$work/stripped" --loose --target wgsl --strip
 tests/dawn/run.sh validate "$work"

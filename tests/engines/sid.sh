@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs a program among the libraries of Debian's unstable suite, which alone has Godot 4 and raylib.
-# They are unpacked into build/sid the first time, and the system's own packages are not touched.
+# Runs a program among the libraries of Debian's unstable suite, which alone has Godot 4, raylib and
+# BuildBox. They are unpacked into build/sid the first time, and the system's own packages are not touched.
 #
 #     sid.sh PROGRAM ARGUMENT...    a PROGRAM without a slash is one of that suite's
 #     sid.sh                        prints the folder
@@ -10,6 +10,7 @@ set -euo pipefail
 cache=$(realpath -m "$(dirname "$0")/../../build/sid")
 sid=$cache/root
 libraries=$sid/usr/lib/x86_64-linux-gnu
+packages=(godot libraylib-dev buildbox libgl1 libgles2 mesa-vulkan-drivers)
 
 unpack() {
     local address apt
@@ -22,20 +23,20 @@ unpack() {
         -o Dir::State::lists="$cache/apt/lists" -o Dir::State::status="$cache/apt/status"
         -o Dir::Cache="$cache/apt" -o APT::Sandbox::User="$(id -un)" -o APT::Architecture=amd64)
     "${apt[@]}" update || return
-    "${apt[@]}" install -dy --no-install-recommends godot libraylib-dev libgl1 libgles2 \
-        mesa-vulkan-drivers || return
+    "${apt[@]}" install -dy --no-install-recommends "${packages[@]}" || return
     # shellcheck disable=SC2016
     printf '%s\0' "$cache"/apt/archives/*.deb | xargs -0 -n 1 -P "$(nproc)" \
         sh -c 'dpkg-deb --fsys-tarfile "$1" | tar -x -C "$0" --no-same-owner' "$sid" || return
     rm -rf "$cache/apt"
-    touch "$cache/fetched"
+    echo "${packages[*]}" >"$cache/fetched"
 }
 
 mkdir -p "$cache"
 {
     flock 9
-    if [[ ! -e $cache/fetched ]] && ! { [[ $(uname -m) == x86_64 ]] && unpack >&2; }; then
-        echo "Godot and raylib cannot be installed: that takes apt and Debian's archive, on x86-64" >&2
+    if ! grep -qsxF "${packages[*]}" "$cache/fetched" &&
+        ! { [[ $(uname -m) == x86_64 ]] && unpack >&2; }; then
+        echo "Godot, raylib and BuildBox cannot be installed: that takes apt and Debian's archive, on x86-64" >&2
         exit 77
     fi
 } 9>"$cache/lock"

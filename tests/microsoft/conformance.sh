@@ -25,6 +25,7 @@ fi
 "$underglow" build examples -o "$work/examples" --loose --target hlsl
 "$underglow" build tests/conformance/fixtures/parallax.lua -o "$work/parallax" --loose --target hlsl
 "$underglow" build "$here/materials" -o "$work/materials" --loose --target hlsl
+"$underglow" build "$here/materials" -o "$work/stripped" --loose --target hlsl --strip
 
 cd "$work"
 mapfile -t shaders < <(find . -name '*.hlsl' -exec sha256sum {} + | sort | uniq -w 64 | cut -c 67-)

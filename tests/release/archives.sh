@@ -65,7 +65,7 @@ test_a_bare_debian_runs_it() {
         underglow preview materials/stone.lua -o stone.png'
     [[ $(file -b bare/game/stone.png) == PNG* ]]
     expect 0 build bare/game/materials -o out
-    diff -r out bare/game/out
+    diff -r -x .underglow-record out bare/game/out
 }
 
 test_a_project_builds_from_the_archive() {

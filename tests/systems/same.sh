@@ -24,7 +24,7 @@ for program; do
     (cd "$folder" && write_all)
     if [[ ! $first ]]; then
         first=$folder
-    elif diff -rq "$first/out" "$folder/out"; then
+    elif diff -rq -x .underglow-record "$first/out" "$folder/out"; then
         echo "$program: the same $(find "$folder/out" -type f | wc -l) files as $1"
     else
         status=1
