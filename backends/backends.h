@@ -48,6 +48,11 @@ ug_backend_result ug_translate_essl(const ug_translation *translation);
 ug_backend_result ug_translate_hlsl(const ug_translation *translation);
 ug_backend_result ug_translate_msl(const ug_translation *translation);
 
+/* What ug_translate_essl gives at version 300, from what ug_translate_glsl gave at 330, in a
+ * hundredth of the time. The module is the emitter's. Not ok if they might differ by more than
+ * precisions. */
+ug_backend_result ug_essl_from_glsl(ug_spirv spirv, const char *glsl);
+
 /* ---- Validation ----------------------------------------------------------------------------- */
 
 /* SPIRV-Tools' validator, under Vulkan's rules. */

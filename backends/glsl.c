@@ -1,8 +1,10 @@
 /* GLSL and GLSL ES. The oldest versions cannot spell a binding, so hosts bind by name. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "backends/cross.h"
 #include "backends/widen.h"
+#include "backends/words.h"
 
 /* Vulkan numbers bindings within each set, and OpenGL has no sets. */
 static bool bind(spvc_compiler compiler, const ug_translation *translation) {
@@ -63,4 +65,32 @@ ug_backend_result ug_translate_essl(const ug_translation *translation) {
     ug_backend_result result = translate(&widened, true);
     free((void *)widened.spirv.words);
     return result;
+}
+
+static char *append(char *to, const char *text, size_t size) {
+    return (char *)memcpy(to, text, size) + size;
+}
+
+ug_backend_result ug_essl_from_glsl(ug_spirv spirv, const char *glsl) {
+    static const char old_start[] = "#version 330\n", start[] = "#version 300 es\n";
+    static const char precisions[] = "precision highp float;\nprecision highp int;\n";
+    static const char sampler[] = "\nuniform ", high[] = "highp ";
+    bool is_fragment = false;
+    bool is_plain = strncmp(glsl, old_start, sizeof old_start - 1) == 0 && !strchr(glsl + 1, '#');
+    UG_EACH_INSTRUCTION(at, spirv) {
+        is_fragment |= ug_opcode(at) == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
+        is_plain &= ug_opcode(at) != SpvOpDecorate || at[2] != SpvDecorationRelaxedPrecision;
+    }
+    char *essl = is_plain ? malloc(2 * strlen(glsl) + sizeof start + sizeof precisions) : NULL;
+    if (!essl)
+        return (ug_backend_result){0};
+    char *end = append(essl, start, sizeof start - 1);
+    end = append(end, precisions, is_fragment ? sizeof precisions - 1 : 0);
+    const char *rest = glsl + sizeof old_start - 1;
+    for (const char *next; (next = strstr(rest, sampler)); rest = next) {
+        next += sizeof sampler - 1;
+        end = append(append(end, rest, (size_t)(next - rest)), high, sizeof high - 1);
+    }
+    append(end, rest, strlen(rest) + 1);
+    return (ug_backend_result){true, essl};
 }

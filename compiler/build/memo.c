@@ -43,7 +43,8 @@ static void code_options(ug_coder *coder, ug_compile_options options) {
 
 void ug_open_memo(ug_memo *memo, ug_arena *arena, const char *path, ug_home home,
                   const ug_compile_options *options, const char *purpose) {
-    *memo = (ug_memo){path, home, options->cache, .trail = {home.base, home.real_base}};
+    *memo =
+        (ug_memo){path, home, options->cache, .trail = {home.base, .real_base = home.real_base}};
     ug_coder coder = ug_writer(arena, home.base);
     UG_CODE(&coder, ug_cache_lasting(options->cache)->compiler);
     ug_code_string(&coder, &purpose);

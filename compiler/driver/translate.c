@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backends/backends.h"
+#include "backends/result.h"
 #include "backends/words.h"
 #include "compiler/driver/signatures.h"
 #include "compiler/driver/stages.h"
@@ -19,6 +20,8 @@ typedef struct task {
     ug_bytes key, code;
     ug_backend_result result;
     uint32_t needed; /* If a hand-written shader failed: the first version at which it does not. */
+    struct task *twin; /* Of GLSL: the ESSL, if that is likely to follow from it. */
+    bool is_twin;
 } task;
 
 typedef struct edition {
@@ -120,6 +123,12 @@ static void add_task(translator *t, const ug_compiled_variant *variant, ug_targe
     work->code = ug_cache_find(build->options->cache, &build->arena, work->key);
     if (!work->code.data)
         UG_PUSH(&build->arena, &t->pending, work);
+    task *essl = &t->tasks[(size_t)number * UG_TARGET_COUNT + UG_TARGET_ESSL];
+    if (target == UG_TARGET_GLSL && !work->code.data && essl->target && !essl->code.data &&
+        !build->material->written.count && essl->translation.version == 300) {
+        work->twin = essl;
+        essl->is_twin = true;
+    }
 }
 
 /* unit/emit shows that every operation of straight code is valid, on every type. */
@@ -153,19 +162,46 @@ static void plan(translator *t, const ug_compiled_variant *variant, ug_stage sta
     }
 }
 
+static void finish_task(const translator *t, task *work) {
+    const char *text = work->result.text ? work->result.text : "";
+    work->code = (ug_bytes){text, strlen(text)};
+    if (work->result.ok)
+        ug_cache_store(t->build->options->cache, work->key, work->code);
+}
+
+/* Where the compiler checks its own work, SPIRV-Cross must agree to the byte. */
+static ug_backend_result follow_glsl(const translator *t, const task *glsl) {
+    const ug_translation *translation = &glsl->twin->translation;
+    ug_backend_result quick = glsl->result.ok
+                                  ? ug_essl_from_glsl(translation->spirv, glsl->result.text)
+                                  : (ug_backend_result){0};
+    if (quick.ok && !t->build->options->validate && !ug_is_verifying())
+        return quick;
+    ug_backend_result full = ug_translate_essl(translation);
+    if (quick.ok && full.ok && strcmp(quick.text, full.text) != 0) {
+        free(full.text);
+        full = ug_backend_result_copy(false, "it does not follow from the GLSL");
+    }
+    free(quick.text);
+    return full;
+}
+
 static void run_task(void *context, uint32_t index) {
     const translator *t = context;
     task *work = t->pending.items[index];
+    if (work->is_twin)
+        return;
     if (work->target == UG_TARGET_SPIRV)
         work->result = ug_validate_spirv(work->translation.spirv);
     else if (t->build->material->written.count)
         work->result = ug_try_versions(work->target, &work->translation, &work->needed);
     else
         work->result = ug_translate(work->target, &work->translation);
-    const char *text = work->result.text ? work->result.text : "";
-    work->code = (ug_bytes){text, strlen(text)};
-    if (work->result.ok)
-        ug_cache_store(t->build->options->cache, work->key, work->code);
+    finish_task(t, work);
+    if (work->twin) {
+        work->twin->result = follow_glsl(t, work);
+        finish_task(t, work->twin);
+    }
 }
 
 static bool report_failure(ug_material_build *build, ug_target target, const char *reason) {

@@ -183,7 +183,7 @@ part_textures() {
     echo "peak memory for a texture of 4096 x 4096, on one thread"
     local file
     mkdir -p textured
-    convert -size 4096x4096 -seed 1 plasma: -alpha set -channel A -evaluate set 90% +channel \
+    convert -size 4096x4096 -seed 1 plasma: +level 25%,80% -alpha set -channel A -evaluate set 90% +channel \
         \( +clone -depth 16 -write PNG64:textured/16-bit.png +delete \) -depth 8 \
         -write PNG32:textured/8-bit.png -write textured/8-bit.tga textured/8-bit.jpg
     for file in 8-bit.png 16-bit.png 8-bit.jpg 8-bit.tga; do

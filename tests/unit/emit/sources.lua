@@ -70,5 +70,5 @@ add("pixel", screen.uv)
 add("facing", screen.front_facing)
 add("skinned", world.normal, { usage = { "skinned" } })
 add("vertex texture", per_vertex(texture("2dfloat", { space = "linear" }):sample(mesh.uv, { lod = 0 })))
-add("depth", mesh.uv, { passes = { own = function() return { color = { vec4(1), vec4(0) }, depth = mesh.uv.x } end } })
+add("depth", mesh.uv, { passes = { "own" } })
 return materials
