@@ -90,6 +90,27 @@ static size_t shorten(const decimal *number, char *out) {
     return 0;
 }
 
+/* Every target spells a module's literals, so each comes several times in a row. */
+static size_t shorten_again(const decimal *number, char *out) {
+    enum { SLOTS = 64 };
+    static _Thread_local struct {
+        decimal number;
+        size_t size;
+        char text[ENOUGH_DIGITS + 15];
+    } known[SLOTS];
+    unsigned slot = (unsigned)number->exponent;
+    for (int i = 0; i < ENOUGH_DIGITS; i++)
+        slot = slot * 11 + (unsigned char)number->digits[i];
+    slot %= SLOTS;
+    if (memcmp(&known[slot].number, number, sizeof *number) != 0) {
+        known[slot].number = *number;
+        known[slot].size = shorten(number, out);
+        memcpy(known[slot].text, out, known[slot].size);
+    }
+    memcpy(out, known[slot].text, known[slot].size);
+    return known[slot].size;
+}
+
 void ug_shorten_literals(char *code) {
     bool has_doubles = strstr(code, " double") != NULL; /* Then a long literal may mean it. */
     if (has_doubles)
@@ -106,7 +127,8 @@ void ug_shorten_literals(char *code) {
         decimal number;
         end = split(start, &number);
         char shorter[LONGEST];
-        size_t size = number.count > ENOUGH_DIGITS && *end != 'l' ? shorten(&number, shorter) : 0;
+        size_t size =
+            number.count > ENOUGH_DIGITS && *end != 'l' ? shorten_again(&number, shorter) : 0;
         if (!size || size >= (size_t)(end - start))
             continue;
         memmove(out, unmoved, (size_t)(start - unmoved));

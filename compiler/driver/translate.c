@@ -25,14 +25,15 @@ typedef struct task {
 } task;
 
 typedef struct edition {
-    uint32_t module; /* Its number in `modules`. */
+    ug_digest module;
     uint32_t versions[UG_TARGET_COUNT];
 } edition;
 
 typedef struct translator {
     ug_material_build *build;
     ug_translation bindings;
-    ug_set modules;
+    ug_set addresses;            /* Of modules: variants that were made once have the same. */
+    UG_ARRAY(ug_digest) digests; /* By number in `addresses`. */
     ug_set editions; /* A stage that variants share may be wanted at more than one version. */
     task *tasks;     /* By edition, then target. */
     UG_ARRAY(task *) pending;
@@ -65,10 +66,9 @@ static ug_bytes make_key(const translator *t, const task *work, uint32_t number,
     ug_buffer key = {.arena = &t->build->arena};
     const edition *of = t->editions.keys.items[number].data;
     const uint64_t traits[] = {work->target, work->translation.version, work->translation.half,
-                               t->build->unit->contract.hash,
-                               t->modules.keys.items[of->module].hash};
+                               t->build->unit->contract.hash};
     ug_buffer_append(&key, traits, sizeof traits);
-    ug_buffer_append(&key, work->translation.spirv.words, work->translation.spirv.count * 4);
+    ug_buffer_append(&key, &of->module, sizeof of->module);
     for (uint32_t i = 0; i < t->build->layout->textures.count; i++)
         if (textures >> i & 1)
             ug_buffer_append(&key, &t->build->layout->textures.items[i].texture.binding,
@@ -99,7 +99,10 @@ typedef struct numbers {
 static uint32_t add_edition(translator *t, const ug_compiled_variant *variant, ug_bytes module) {
     if (!module.size)
         return 0;
-    edition wanted = {.module = ug_set_add(&t->modules, module.data, module.size)};
+    uint32_t number = ug_set_add(&t->addresses, &module, sizeof module);
+    if (number == t->digests.count)
+        UG_PUSH(&t->build->arena, &t->digests, ug_digest_of(module.data, module.size));
+    edition wanted = {.module = t->digests.items[number]};
     memcpy(wanted.versions, variant->versions, sizeof wanted.versions);
     return ug_set_add(&t->editions, &wanted, sizeof wanted);
 }
@@ -304,7 +307,7 @@ static bool validate_text(ug_material_build *build) {
 static bool translate_all(ug_material_build *build) {
     translator t = {.build = build,
                     .bindings = list_bindings(&build->arena, build->layout),
-                    .modules.arena = &build->arena,
+                    .addresses.arena = &build->arena,
                     .editions.arena = &build->arena};
     ug_compiled_variant *variants = build->compiled.variants.items;
     uint32_t count = build->compiled.variants.count * UG_STAGE_COUNT;

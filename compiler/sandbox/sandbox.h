@@ -8,7 +8,7 @@
 
 #include "compiler/support/arena.h"
 
-enum { UG_NURSERY_SIZE = 2 << 20 };
+enum { UG_NURSERY_SIZE = 1 << 20 };
 
 /* Zero it once for a file: the runs of one file share one allowance of steps and time. */
 typedef struct ug_sandbox {
