@@ -96,6 +96,12 @@
 ---@field front? StencilFace
 ---@field back? StencilFace
 
+---@class Preview How a material is best seen, in pictures and in the report.
+---@field mesh? string A glTF, GLB or OBJ file, from this file's folder.
+---@field shape? "sphere"|"plane"|"torus"|"box" In place of a mesh.
+---@field scale? Number One number, or a vec3.
+---@field distance? number From the camera to its centre. Default: where it just fits.
+
 ---@class MaterialKeys
 ---@field name? string Default: the file's.
 ---@field base? Material The material to start from.
@@ -114,6 +120,7 @@
 ---@field precision? Precision
 ---@field defaults? table<string, any> New defaults, by parameter.
 ---@field lint? Lint|false Over those of its base, its class and the project.
+---@field preview? Preview Over that of its base.
 ---@field blend? BlendName
 ---@field cull? CullName
 ---@field depth_test? boolean
@@ -159,6 +166,7 @@
 ---@field precision? Precision
 ---@field defaults? table<string, any> New defaults, by parameter.
 ---@field lint? Lint|false Over those of its class and the project.
+---@field preview? Preview
 ---@field blend? BlendName
 ---@field cull? CullName
 ---@field depth_test? boolean

@@ -56,6 +56,12 @@ pin(cgltf 1.13 https://github.com/jkuhlmann/cgltf/archive/refs/tags/v1.13.tar.gz
     DEBIAN bundled TERMS LICENSE
     INCLUDE .)
 
+pin(tinyobjloader 2.0.0~rc10
+    https://github.com/tinyobjloader/tinyobjloader/archive/refs/tags/v2.0.0rc10.zip
+    SHA256 07d5a575395a61f0fa80ea73290dbe5863ef3b67070d3ecda3f8305c40415cd1
+    DEBIAN tinyobjloader/bookworm TERMS LICENSE
+    INCLUDE .)
+
 pin(libuv 1.44.2 https://github.com/libuv/libuv/archive/refs/tags/v1.44.2.tar.gz
     SHA256 e6e2ba8b4c349a4182a33370bb9be5e23c51b32efb9b9e209d0e8556b73a48da
     DEBIAN libuv1/bookworm TERMS LICENSE)

@@ -83,6 +83,9 @@ else()
   include(${CMAKE_CURRENT_LIST_DIR}/pins.cmake)
 endif()
 
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
+found(tinyobjloader "" INCLUDE ${TINYOBJLOADER_INCLUDE_DIR})
+
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.44)
 found(libuv "${libuv_VERSION}" LINK PkgConfig::libuv ARCHIVE uv_a INCLUDE ${libuv_INCLUDE_DIRS})
 

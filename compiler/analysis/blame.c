@@ -132,7 +132,9 @@ static ug_judge *open_judge(ug_arena *arena, const ug_unit *unit, const ug_compi
     ug_subject *subject = UG_NEW(arena, ug_subject, 1);
     bool ready = ug_open_stand_in(arena, unit, material->source, subject, &ignored) &&
                  ug_load_subject_textures(arena, subject, &(ug_compile_options){0}, &ignored);
-    return ready ? ug_open_judge(arena, subject, UG_JUDGE_SPARSE, NULL, &ignored) : NULL;
+    return ready
+               ? ug_open_judge(arena, subject, UG_JUDGE_SPARSE, &(ug_compile_options){0}, &ignored)
+               : NULL;
 }
 
 static void suggest(const blame *b, uint32_t tier) {

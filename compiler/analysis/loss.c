@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "compiler/preview/studio.h"
+#include "compiler/preview/staging.h"
 #include "compiler/support/color.h"
 #include "compiler/support/numbers.h"
 
@@ -180,21 +180,29 @@ static bool reads_tier(const ug_source_material *material) {
     return false;
 }
 
-ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, uint32_t sparse, ug_jobs *jobs,
-                        ug_diagnostics *diagnostics) {
+ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, uint32_t sparse,
+                        const ug_compile_options *options, ug_diagnostics *diagnostics) {
     const ug_source_material *material = subject->material;
+    ug_studio_desc own = {.size = SIZE, .segments = SEGMENTS, .sparse = sparse};
+    if (!ug_stage_material(arena, material, options->mesh, &own, &(ug_strings){0}, diagnostics))
+        return NULL;
+    own.distance = 0; /* The scenes have their own. */
+    bool is_named = own.mesh || own.shape;
     bool in_world = material->domain == UG_DOMAIN_SURFACE;
-    const ug_studio_desc shapes[] = {
-        {NULL, {0}, SIZE, SEGMENTS, sparse},
-        {"torus", {0}, SIZE, SEGMENTS, sparse},
-        {in_world ? "box" : NULL, {1.6F, 1, 1}, SIZE, SEGMENTS, sparse}};
+    ug_studio_desc shapes[] = {own, own, own};
+    shapes[1].shape = "torus";
+    shapes[2].shape = in_world ? "box" : NULL;
+    if (own.scale[0] == 0)
+        memcpy(shapes[2].scale, (float[]){1.6F, 1, 1}, sizeof own.scale);
     ug_studio studios[UG_COUNT(shapes)];
     for (size_t i = 0; i < UG_COUNT(shapes); i++)
-        studios[i] = i == 1 && !in_world ? studios[0] : ug_open_studio(arena, subject, shapes[i]);
+        studios[i] = (i && is_named) || (i == 1 && !in_world)
+                         ? studios[0]
+                         : ug_open_studio(arena, subject, shapes[i]);
 
     ug_judge *judge = UG_NEW(arena, ug_judge, 1);
     *judge = (ug_judge){subject,
-                        jobs,
+                        options->jobs,
                         .pixels = (size_t)(SIZE >> sparse) * (SIZE >> sparse),
                         .reads_tier = reads_tier(material),
                         .asked.arena = arena,

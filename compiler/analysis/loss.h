@@ -37,10 +37,11 @@ typedef struct ug_judge ug_judge;
 enum { UG_JUDGE_SPARSE = 4 };
 
 /* Draws the highest tier under several shapes, lights, views and parameter values. The subject has
- * its textures, and `sparse` is as for ug_canvas. Null after an error, which it is if nothing
- * shows. */
-ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, uint32_t sparse, ug_jobs *jobs,
-                        ug_diagnostics *diagnostics);
+ * its textures, and `sparse` is as for ug_canvas. A mesh, or a shape that the material names, takes
+ * the place of all the shapes. Of the options, it uses the mesh and the threads. Null after an
+ * error, which it is if nothing shows. */
+ug_judge *ug_open_judge(ug_arena *arena, ug_subject *subject, uint32_t sparse,
+                        const ug_compile_options *options, ug_diagnostics *diagnostics);
 
 /* Infinite if the tier does not compile with these picks. It does not depend on the threads. */
 ug_loss ug_measure_loss(ug_judge *judge, uint32_t tier, ug_picks picks);

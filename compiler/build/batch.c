@@ -353,6 +353,12 @@ static ug_shader_files find_unclaimed(run *state) {
     return left;
 }
 
+/* Each is compiled, and then processed. */
+static void expect_files(ug_progress *progress, uint32_t count) {
+    progress->total = 2 * count;
+    progress->files = count;
+}
+
 static void run_windows(void *context) {
     run *state = context;
     if (state->paths)
@@ -364,10 +370,10 @@ static void run_windows(void *context) {
     state->failed = state->inputs.diagnostics.error_count > 0;
     state->progress->steps = 0;
     state->progress->started = uv_hrtime();
-    state->progress->files = files.count + state->inputs.shaders.count;
+    expect_files(state->progress, files.count + state->inputs.shaders.count);
     run_files(state, files);
     const ug_shader_files shaders = find_unclaimed(state);
-    state->progress->files = files.count + shaders.count;
+    expect_files(state->progress, files.count + shaders.count);
     run_files(state, shaders);
     if (!state->failed && !state->owners.count)
         fail(state, (ug_location){0}, "no materials found");

@@ -38,6 +38,7 @@ static void code_options(ug_coder *coder, ug_compile_options options) {
     ug_code_string(coder, &options.bindings);
     ug_code_string(coder, &options.engine);
     ug_code_path(coder, &options.profile);
+    ug_code_path(coder, &options.mesh);
     code_lone(coder, options.lone);
 }
 

@@ -1,4 +1,4 @@
-/* `build --watch`: builds again and again, remembering what need not be compiled anew. */
+/* `--watch`: builds again and again, remembering what need not be compiled anew. */
 #ifndef UG_WATCH_H
 #define UG_WATCH_H
 

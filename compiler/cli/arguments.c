@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/preview/settings.h"
 #include "compiler/report/table.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
@@ -222,6 +223,15 @@ const char *ug_parse_arguments(ug_arena *arena, const ug_command *command, char 
             return problem;
     }
     return arguments->flags[UG_FLAG_HELP].given ? NULL : check_complete(&state);
+}
+
+const char *ug_read_length(ug_arena *arena, const ug_flag_value *flags, ug_flag flag,
+                           float *length) {
+    if (!flags[flag].given ||
+        (ug_parse_numbers(flags[flag].text, length, 1) && *length >= 1e-6F && *length <= 1e9F))
+        return NULL;
+    return ug_format_string(arena, "%s takes a length from 0.000001 to 1000000000, not '%s'",
+                            ug_flags[flag].name, flags[flag].text);
 }
 
 const char *ug_flag_help(ug_arena *arena, const ug_flag_spec *spec) {

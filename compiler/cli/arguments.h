@@ -40,13 +40,19 @@ typedef enum ug_flag {
     UG_FLAG_DRAW_SIZE,
     UG_FLAG_VIEW,
     UG_FLAG_SHAPE,
+    UG_FLAG_MESH,
     UG_FLAG_SCALE,
+    UG_FLAG_DISTANCE,
     UG_FLAG_PREVIEW_SIZE,
     UG_FLAG_SET,
     UG_FLAG_PREVIEW_OPTION,
     UG_FLAG_BAKE_TIER,
     UG_FLAG_BAKE_SIZE,
     UG_FLAG_SAMPLES,
+    UG_FLAG_RAYS,
+    UG_FLAG_OCCLUSION_DISTANCE,
+    UG_FLAG_RADIUS,
+    UG_FLAG_THICKEST,
     UG_FLAG_PACKING,
     UG_FLAG_SPACE,
     UG_FLAG_BITS,
@@ -144,6 +150,11 @@ typedef struct ug_command {
  * with them. */
 const char *ug_parse_arguments(ug_arena *arena, const ug_command *command, char *const *words,
                                ug_arguments *arguments);
+
+/* Of a flag that takes a length above zero. It stays if the flag is not given. Returns null, or
+ * what is wrong. */
+const char *ug_read_length(ug_arena *arena, const ug_flag_value *flags, ug_flag flag,
+                           float *length);
 
 /* What it does, and its choices. */
 const char *ug_flag_help(ug_arena *arena, const ug_flag_spec *spec);

@@ -85,7 +85,7 @@ static ug_status run_atlas(ug_arena *arena, const ug_arguments *arguments,
     uint32_t count = load_cells(&bakery, cells);
     ug_bitmap atlas;
     if (count && ug_bake_atlas(arena, cells, count, &atlas)) {
-        ug_add_baked_image(&bakery, &atlas, ug_baked_space(&bakery));
+        ug_add_baked_image(&bakery, bakery.output, &atlas, ug_baked_space(&bakery));
         UG_PUSH(arena, &bakery.files,
                 (ug_baked_file){module, describe_atlas(arena, &atlas, cells, count)});
         ug_save_bakery(&bakery);
@@ -126,7 +126,7 @@ static bool flood(ug_bakery *bakery) {
     if (!ug_flood(bakery->arena, &image, weights))
         return ug_report(diagnostics, UG_ERROR, UG_FILE(path), "there is nothing to keep: %s",
                          mask_path ? "all of the mask is dark" : "every texel is transparent");
-    ug_add_baked_image(bakery, &image, ug_baked_space(bakery));
+    ug_add_baked_image(bakery, bakery->output, &image, ug_baked_space(bakery));
     return true;
 }
 
@@ -170,7 +170,7 @@ static ug_status run_difference(ug_arena *arena, const ug_arguments *arguments,
     ug_bitmap image;
     if (load(&bakery, bakery.paths->items[0], ug_baked_space(&bakery), &image)) {
         ug_bake_difference(&image, placeholder, model && strcmp(model, "oklab") == 0);
-        ug_add_baked_image(&bakery, &image, UG_IMAGE_RAW);
+        ug_add_baked_image(&bakery, bakery.output, &image, UG_IMAGE_RAW);
         ug_save_bakery(&bakery);
     }
     return ug_close_bakery(&bakery);

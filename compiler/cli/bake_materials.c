@@ -1,5 +1,4 @@
 /* `bake surface` and `bake color`. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/cli/bakery.h"
@@ -10,31 +9,15 @@
 #include "compiler/support/files.h"
 #include "compiler/support/text.h"
 
-/* 0 unless the text starts with a side's length. */
-static uint32_t read_side(const char **text) {
-    size_t digits = strspn(*text, "0123456789");
-    unsigned long side = digits ? strtoul(*text, NULL, 10) : 0;
-    *text += digits;
-    return side <= UG_LARGEST_BAKE ? (uint32_t)side : 0;
-}
-
 static const char *read_call(const ug_bakery *bakery, ug_flatten_desc *desc) {
     const ug_flag_value *flags = bakery->flags;
-    const char *size = flags[UG_FLAG_BAKE_SIZE].given ? flags[UG_FLAG_BAKE_SIZE].text : "512";
     *desc = (ug_flatten_desc){.samples =
                                   flags[UG_FLAG_SAMPLES].given ? flags[UG_FLAG_SAMPLES].number : 2,
                               .tier = flags[UG_FLAG_BAKE_TIER].text,
                               .options = flags[UG_FLAG_PREVIEW_OPTION].list};
-    const char *rest = size;
-    desc->width = desc->height = read_side(&rest);
-    if (*rest == 'x') {
-        rest++;
-        desc->height = read_side(&rest);
-    }
-    if (*rest || !desc->width || !desc->height)
-        return ug_format_string(bakery->arena,
-                                "--size takes N or WIDTHxHEIGHT, from 1 to %d, not '%s'",
-                                UG_LARGEST_BAKE, size);
+    const char *problem = ug_read_baked_size(bakery, &desc->width, &desc->height);
+    if (problem)
+        return problem;
     if (desc->samples > UG_MOST_BAKE_SAMPLES)
         return ug_format_string(bakery->arena, "--samples takes a number from 1 to %d, not %u",
                                 UG_MOST_BAKE_SAMPLES, desc->samples);
@@ -103,7 +86,7 @@ static void bake_color(ug_bakery *bakery, const ug_flattener *flat) {
         return;
     for (size_t i = 0; i < (size_t)color.width * color.height * 4; i += 4)
         color.pixels[i + 3] = alpha.pixels[i];
-    ug_add_baked_image(bakery, &color, ug_baked_space(bakery));
+    ug_add_baked_image(bakery, bakery->output, &color, ug_baked_space(bakery));
     ug_save_bakery(bakery);
 }
 

@@ -1,9 +1,11 @@
 #include "compiler/cli/bakery.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "compiler/build/outputs.h"
 #include "compiler/cli/console.h"
+#include "compiler/flatten/flatten.h"
 #include "compiler/lua/load.h"
 #include "compiler/preview/subject.h"
 #include "compiler/support/extensions.h"
@@ -18,6 +20,8 @@ bool ug_open_bakery(ug_arena *arena, const ug_command *command, const ug_argumen
                           arguments->flags[UG_FLAG_OUTPUT].text,
                           options,
                           .diagnostics.arena = arena};
+    if (!extensions[0])
+        return true;
     ug_buffer problem = {.arena = arena};
     ug_buffer_print(&problem, "the name after -o must end in ");
     for (size_t i = 0; extensions[i]; i++) {
@@ -45,19 +49,42 @@ const ug_source_material *ug_load_baked_material(ug_bakery *bakery, ug_unit *uni
     return ug_find_material(unit, bakery->flags[UG_FLAG_MATERIAL].text, &bakery->diagnostics);
 }
 
+/* 0 unless the text starts with a side's length. */
+static uint32_t read_side(const char **text) {
+    size_t digits = strspn(*text, "0123456789");
+    unsigned long side = digits ? strtoul(*text, NULL, 10) : 0;
+    *text += digits;
+    return side <= UG_LARGEST_BAKE ? (uint32_t)side : 0;
+}
+
+const char *ug_read_baked_size(const ug_bakery *bakery, uint32_t *width, uint32_t *height) {
+    const ug_flag_value *flag = &bakery->flags[UG_FLAG_BAKE_SIZE];
+    const char *rest = flag->given ? flag->text : "512";
+    *width = *height = read_side(&rest);
+    if (*rest == 'x') {
+        rest++;
+        *height = read_side(&rest);
+    }
+    if (!*rest && *width && *height)
+        return NULL;
+    return ug_format_string(bakery->arena, "--size takes N or WIDTHxHEIGHT, from 1 to %d, not '%s'",
+                            UG_LARGEST_BAKE, flag->text);
+}
+
 ug_image_decoding ug_baked_space(const ug_bakery *bakery) {
     const char *space = bakery->flags[UG_FLAG_SPACE].text;
     return space && strcmp(space, "linear") == 0 ? UG_IMAGE_RAW : UG_IMAGE_SRGB_TO_LINEAR;
 }
 
-void ug_add_baked_image(ug_bakery *bakery, const ug_bitmap *image, ug_image_decoding decoding) {
+void ug_add_baked_image(ug_bakery *bakery, const char *path, const ug_bitmap *image,
+                        ug_image_decoding decoding) {
     const char *bits = bakery->flags[UG_FLAG_BITS].text;
     ug_bitmap stored = *image;
     stored.bits = (bits ? strcmp(bits, "8") == 0 : image->bits == 8) ? 8 : 16;
-    ug_bytes contents = ug_path_has_extension(bakery->output, ".hdr")
+    ug_bytes contents = ug_path_has_extension(path, ".hdr")
                             ? ug_encode_hdr(bakery->arena, image)
                             : ug_encode_bitmap_png(bakery->arena, &stored, decoding);
-    UG_PUSH(bakery->arena, &bakery->files, (ug_baked_file){bakery->output, contents});
+    UG_PUSH(bakery->arena, &bakery->files, (ug_baked_file){path, contents});
 }
 
 bool ug_save_bakery(ug_bakery *bakery) {

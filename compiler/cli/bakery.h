@@ -10,6 +10,7 @@
 
 extern const ug_command ug_bake_surface_command;
 extern const ug_command ug_bake_color_command;
+extern const ug_command ug_bake_mesh_command;
 extern const ug_command ug_bake_panorama_command;
 extern const ug_command ug_bake_ramps_command;
 extern const ug_command ug_bake_brdf_command;
@@ -30,19 +31,23 @@ typedef struct ug_bakery {
     ug_baked_files files;
 } ug_bakery;
 
-/* `extensions` are those that the output may have, and end in a null. False after saying that the
- * call is wrong. */
+/* `extensions` are those that the output may have, and end in a null. With none, it is a folder.
+ * False after saying that the call is wrong. */
 bool ug_open_bakery(ug_arena *arena, const ug_command *command, const ug_arguments *arguments,
                     ug_compile_options options, const char *const *extensions, ug_bakery *bakery);
 
 /* Loads the one Lua file that was named, with its views. Null after an error. */
 const ug_source_material *ug_load_baked_material(ug_bakery *bakery, ug_unit *unit);
 
+/* What --size says. Returns null, or what is wrong with it. */
+const char *ug_read_baked_size(const ug_bakery *bakery, uint32_t *width, uint32_t *height);
+
 /* What --space says. */
 ug_image_decoding ug_baked_space(const ug_bakery *bakery);
 
-/* Adds the output: Radiance HDR if it is named so, else a PNG of --bits or of the image's own. */
-void ug_add_baked_image(ug_bakery *bakery, const ug_bitmap *image, ug_image_decoding decoding);
+/* Adds a file: Radiance HDR if it is named so, else a PNG of --bits or of the image's own. */
+void ug_add_baked_image(ug_bakery *bakery, const char *path, const ug_bitmap *image,
+                        ug_image_decoding decoding);
 
 /* Writes the files, unless there was an error. Returns whether it did. */
 bool ug_save_bakery(ug_bakery *bakery);

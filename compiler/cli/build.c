@@ -15,12 +15,6 @@ static void summarize(ug_arena *arena, uint32_t materials, uint32_t variants, ui
                               ug_counted(arena, shaders, "distinct shader")));
 }
 
-static void announce(ug_arena *arena, uint32_t files, double milliseconds, bool built) {
-    ug_print(ug_format_string(arena, "compiled %s in %.1f ms%s\n", ug_counted(arena, files, "file"),
-                              milliseconds, built ? "" : ", with errors"));
-    (void)fflush(stdout);
-}
-
 typedef bool builder(ug_arena *arena, const ug_build_desc *desc, const ug_strings *paths);
 
 static ug_status run(ug_arena *arena, const ug_command *command, const ug_arguments *arguments,
@@ -44,7 +38,7 @@ static ug_status run(ug_arena *arena, const ug_command *command, const ug_argume
         .inspect = warn_of_excess,
         .report = ug_print_diagnostics,
         .summarize = flags[UG_FLAG_VERBOSE].given ? summarize : NULL,
-        .announce = flags[UG_FLAG_WATCH].given ? announce : NULL,
+        .announce = flags[UG_FLAG_WATCH].given ? ug_announce_round : NULL,
     };
     return build(arena, &desc, &arguments->paths) ? UG_FINE : UG_FAILED;
 }

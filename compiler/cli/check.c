@@ -166,6 +166,8 @@ static const char *read_call(ug_arena *arena, const ug_arguments *arguments, gat
                                         flags[UG_FLAG_UPDATE].given, &state->options};
     if (flags[UG_FLAG_UPDATE].given && !baseline && !state->references.folder)
         return "--update needs --baseline or --images";
+    if (flags[UG_FLAG_MESH].given && !state->references.folder)
+        return "--mesh needs --images";
     if (baseline && ug_is_input_path(baseline))
         return "--baseline takes a text file of its own, not a source or a pack";
     const char *verdict = flags[UG_FLAG_VERDICT].text;
@@ -259,7 +261,7 @@ const ug_command ug_check_command = {
                    "Lints each source. Exits with 3 if anything fails. A PATH is a .lua file, a\n"
                    "pack, a folder, or a GLSL, HLSL or SPIR-V file.",
     .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_SHADER_FLAGS, UG_FLAG(GPU), UG_FLAG(BASELINE),
-              UG_FLAG(TOLERANCE), UG_FLAG(STRICT), UG_FLAG(IMAGES), UG_FLAG(UPDATE),
+              UG_FLAG(TOLERANCE), UG_FLAG(STRICT), UG_FLAG(IMAGES), UG_FLAG(MESH), UG_FLAG(UPDATE),
               UG_FLAG(CHECK_FORMAT), UG_FLAG(VERDICT), UG_CACHE_FLAGS},
     .least_paths = 1,
     .most_paths = UINT32_MAX,

@@ -85,3 +85,9 @@ void ug_note_engine(ug_buffer *text, const ug_compile_result *result) {
     if (!strstr(ug_buffer_text(text), line))
         ug_buffer_print(text, "%s", line);
 }
+
+void ug_announce_round(ug_arena *arena, uint32_t files, double milliseconds, bool built) {
+    ug_print(ug_format_string(arena, "compiled %s in %.1f ms%s\n", ug_counted(arena, files, "file"),
+                              milliseconds, built ? "" : ", with errors"));
+    (void)fflush(stdout);
+}

@@ -27,4 +27,7 @@ void ug_note_engine(ug_buffer *text, const ug_compile_result *result);
 /* "1 material", "2 materials". */
 const char *ug_counted(ug_arena *arena, uint32_t count, const char *noun);
 
+/* A ug_round_function, for --watch. */
+void ug_announce_round(ug_arena *arena, uint32_t files, double milliseconds, bool built);
+
 #endif

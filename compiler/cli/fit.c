@@ -265,8 +265,7 @@ static void fit_material(void *context) {
     if (ug_open_subject(arena, unit, material, &subject, diagnostics) &&
         ug_open_stand_in(arena, unit, material, &drawn, diagnostics) &&
         ug_load_subject_textures(&work->pictures, &drawn, &s->options, diagnostics))
-        judge =
-            ug_open_judge(&work->pictures, &drawn, UG_JUDGE_SPARSE, s->options.jobs, diagnostics);
+        judge = ug_open_judge(&work->pictures, &drawn, UG_JUDGE_SPARSE, &s->options, diagnostics);
     file->failed |= !judge;
     ug_diagnostics verdicts = {.arena = arena};
     bool fits = judge != NULL;
@@ -425,7 +424,7 @@ const ug_command ug_fit_command = {
         "Tries the terms' cheaper forms on each tier that is over its budget, and writes the\n"
         "choice that looks most like the best tier to underglow.lock. Exits with 3 if\n"
         "nothing fits.",
-    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_FLAG(MAX_ERROR), UG_CACHE_FLAGS},
+    .flags = {UG_COMMON_FLAGS, UG_CODE_FLAGS, UG_FLAG(MAX_ERROR), UG_FLAG(MESH), UG_CACHE_FLAGS},
     .least_paths = 1,
     .most_paths = UINT32_MAX,
     .run = run,

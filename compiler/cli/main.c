@@ -153,6 +153,7 @@ static ug_status run_command(program *state, const ug_command *command) {
                  arguments.flags[UG_FLAG_BUDGET].list,
                  arguments.flags[UG_FLAG_MAX_ITERATIONS].number,
                  .in_folders = arguments.flags[UG_FLAG_SHADERS].given},
+        .mesh = arguments.flags[UG_FLAG_MESH].text,
         .project = arguments.flags[UG_FLAG_PROJECT].text,
         .tiers = arguments.flags[UG_FLAG_TIER].list,
         .jobs = ug_jobs_start(arguments.flags[UG_FLAG_JOBS].number),

@@ -30,7 +30,7 @@ static void draw(void) {
         erase();
         return;
     }
-    double share = meter.counts.steps / ((double)files * UG_STEPS_PER_FILE);
+    double share = meter.counts.steps / (double)meter.counts.total;
     int filled = (int)(share * BAR_WIDTH);
     /* With wrapping off, a narrow terminal cuts the line, and one erasure removes all of it. */
     char line[160];

@@ -9,13 +9,11 @@
 
 typedef struct ug_gpus ug_gpus;
 
-enum { UG_STEPS_PER_FILE = 2 };
-
 /* How far a batch has come, for another thread to read. */
 typedef struct ug_progress {
-    _Atomic uint32_t files; /* 0 while none runs. */
-    _Atomic uint32_t steps;
-    _Atomic uint64_t started; /* By uv_hrtime. */
+    _Atomic uint32_t files;        /* 0 while none runs. */
+    _Atomic uint32_t steps, total; /* Those that are done, and all. */
+    _Atomic uint64_t started;      /* By uv_hrtime. */
 } ug_progress;
 
 typedef enum ug_goal { UG_GOAL_OF_PROJECT, UG_GOAL_SLOTS, UG_GOAL_TIME } ug_goal;
@@ -41,6 +39,7 @@ typedef struct ug_compile_options {
     const char *engine;   /* Likewise. */
     bool exports;         /* Makes what the engine takes, in place of the targets. */
     const char *profile;  /* A name or a path. Default: the project's. */
+    const char *mesh;     /* What pictures show, in place of what a material's `preview` names. */
     ug_lone_shader lone;
     ug_jobs *jobs;
     ug_cache *cache;

@@ -108,6 +108,18 @@ typedef struct builder {
     uint32_t *indices;
 } builder;
 
+static void put_vertex(builder *to, double values[STREAM_COUNT][4]) {
+    for (uint32_t i = 0; i < STREAM_COUNT; i++) {
+        uint32_t components = vertex_streams[i].components;
+        float *value = to->streams[i] + (size_t)to->mesh.vertex_count * components;
+        for (uint32_t c = 0; c < components; c++)
+            value[c] = (float)values[i][c];
+        if (i <= TANGENT)
+            ug_from_y_up(to->z_up, value);
+    }
+    to->mesh.vertex_count++;
+}
+
 static void add_vertex(builder *to, uint32_t face, double a, double b) {
     const double step = 1e-6;
     surface_point *at = to->surface.at;
@@ -121,7 +133,7 @@ static void add_vertex(builder *to, uint32_t face, double a, double b) {
     uint32_t cell_row = face / across;
     uint32_t cell_rows = to->surface.faces / across;
     double height = ug_clamp(p.y / 2 + 0.5, 0, 1);
-    const double values[STREAM_COUNT][4] = {
+    double values[STREAM_COUNT][4] = {
         [POSITION] = {p.x, p.y, p.z},
         [NORMAL] = {normal.x, normal.y, normal.z},
         [TANGENT] = {right.x, right.y, right.z, 1},
@@ -131,15 +143,21 @@ static void add_vertex(builder *to, uint32_t face, double a, double b) {
         [JOINTS] = {0, 1},
         [WEIGHTS] = {1 - height, height},
     };
-    for (uint32_t i = 0; i < STREAM_COUNT; i++) {
-        uint32_t components = vertex_streams[i].components;
-        float *value = to->streams[i] + (size_t)to->mesh.vertex_count * components;
-        for (uint32_t c = 0; c < components; c++)
-            value[c] = (float)values[i][c];
-        if (i <= TANGENT)
-            ug_from_y_up(to->z_up, value);
+    put_vertex(to, values);
+}
+
+static void add_geometry(builder *to, const ug_geometry *geometry) {
+    for (const ug_vertex *v = geometry->vertices; v < geometry->vertices + geometry->vertex_count;
+         v++) {
+        const float *const fields[] = {v->position, v->normal, v->tangent, v->uv, v->uv1, v->color};
+        double values[STREAM_COUNT][4] = {[JOINTS] = {0, 1}, [WEIGHTS] = {1}};
+        for (size_t i = 0; i < UG_COUNT(fields); i++)
+            for (uint32_t c = 0; c < vertex_streams[i].components; c++)
+                values[i][c] = fields[i][c];
+        put_vertex(to, values);
     }
-    to->mesh.vertex_count++;
+    to->mesh.indices = geometry->indices;
+    to->mesh.index_count = geometry->index_count;
 }
 
 static void add_triangle(builder *to, uint32_t a, uint32_t b, uint32_t c) {
@@ -164,7 +182,23 @@ static void add_face(builder *to, uint32_t face) {
         }
 }
 
+float ug_measure_geometry(const ug_geometry *geometry, float centre[3]) {
+    float reach = 0;
+    for (int c = 0; c < 3; c++) {
+        float low = INFINITY, high = -INFINITY;
+        for (uint32_t i = 0; i < geometry->vertex_count; i++) {
+            low = fminf(low, geometry->vertices[i].position[c]);
+            high = fmaxf(high, geometry->vertices[i].position[c]);
+        }
+        centre[c] = (low + high) / 2;
+        reach = fmaxf(reach, (high - low) / 2);
+    }
+    return reach;
+}
+
 static void find_bounds(ug_mesh *mesh, const float *positions) {
+    memcpy(mesh->bounds_min, positions, sizeof mesh->bounds_min);
+    memcpy(mesh->bounds_max, positions, sizeof mesh->bounds_max);
     for (size_t i = 0; i < (size_t)mesh->vertex_count * 3; i++) {
         mesh->bounds_min[i % 3] = fminf(mesh->bounds_min[i % 3], positions[i]);
         mesh->bounds_max[i % 3] = fmaxf(mesh->bounds_max[i % 3], positions[i]);
@@ -199,12 +233,15 @@ ug_mesh ug_make_mesh(ug_arena *arena, ug_mesh_desc desc) {
                   .z_up = desc.z_up && !screen};
     size_t most = 3 + (size_t)to.surface.faces * (to.surface.columns + 1) * (to.surface.rows + 1);
     to.mesh.indices = to.indices = UG_NEW(arena, uint32_t, most * 6);
+    most = desc.geometry ? desc.geometry->vertex_count : most;
     for (uint32_t i = 0; i < STREAM_COUNT; i++) {
         ug_stream stream = vertex_streams[i];
         stream.values = to.streams[i] = UG_NEW(arena, float, most *stream.components);
         UG_PUSH(arena, &to.mesh.streams, stream);
     }
-    if (screen) {
+    if (desc.geometry) {
+        add_geometry(&to, desc.geometry);
+    } else if (screen) {
         add_vertex(&to, 0, 0, 0);
         add_vertex(&to, 0, 2, 0);
         add_vertex(&to, 0, 0, 2);

@@ -30,6 +30,20 @@ typedef enum ug_shape {
 /* The shapes before UG_SHAPE_SCREEN, then a null. */
 extern const char *const ug_shape_names[];
 
+/* As in glTF. Y is up. */
+typedef struct ug_vertex {
+    float position[3], normal[3], tangent[4], uv[2], uv1[2], color[4];
+} ug_vertex;
+
+typedef struct ug_geometry {
+    const ug_vertex *vertices;
+    const uint32_t *indices;
+    uint32_t vertex_count, index_count;
+} ug_geometry;
+
+/* Finds the centre of its bounds, and returns half of their longest side. */
+float ug_measure_geometry(const ug_geometry *geometry, float centre[3]);
+
 /* Zero means the default. */
 typedef struct ug_mesh_desc {
     ug_shape shape;
@@ -37,6 +51,7 @@ typedef struct ug_mesh_desc {
     uint32_t
         instances; /* Default: one, which stays in place. More are shrunk, turned and spread. */
     bool z_up;
+    const ug_geometry *geometry; /* In place of the shape. It keeps its size and place. */
 } ug_mesh_desc;
 
 /* A shape that fills -1 to 1, with a stream for each attribute of the default contract. As in glTF,

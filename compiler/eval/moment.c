@@ -99,9 +99,13 @@ static matrix to_texture(ug_convention convention) {
         {{0.5F, 0, 0, 0}, {0, down, 0, 0}, {0, 0, depth, 0}, {0.5F, 0.5F, 1 - depth, 1}}};
 }
 
-/* 1 for an object of unit scale. */
+static float diagonal_of(const ug_scene *scene) {
+    return scene->reach * normalize((float[]){scene->scale[0], scene->scale[1], scene->scale[2]});
+}
+
+/* 1 for a shape of unit scale. */
 static float size_of(const ug_scene *scene) {
-    return normalize((float[]){scene->scale[0], scene->scale[1], scene->scale[2]}) / sqrtf(3);
+    return diagonal_of(scene) / sqrtf(3);
 }
 
 /* The key light's view of all that is within `reach` of the object. */
@@ -115,7 +119,7 @@ static void place_light(ug_moment *now) {
     const ug_scene *scene = &now->scene;
     memcpy(now->light_direction, scene->light_direction, sizeof now->light_direction);
     normalize(now->light_direction);
-    float reach = 1.25F * normalize((float[]){scene->scale[0], scene->scale[1], scene->scale[2]});
+    float reach = 1.25F * diagonal_of(scene);
     now->light_view_projection = light_box(now, reach);
     now->shadow_matrix = multiply(to_texture(scene->convention), now->light_view_projection);
     /* One ball hangs between the light and the object, a little to one side. */
@@ -227,10 +231,12 @@ static void place_probe(ug_moment *now) {
 static void place_object(ug_moment *now) {
     const ug_scene *scene = &now->scene;
     now->model = rotation(scene->z_up ? 2 : 1, scene->turn);
+    memcpy(now->model.at[3], scene->position, sizeof scene->position);
     for (int i = 0; i < 3; i++) {
-        for (int row = 0; row < 3; row++)
+        for (int row = 0; row < 3; row++) {
             now->model.at[i][row] *= scene->scale[i];
-        now->model.at[3][i] = scene->position[i];
+            now->model.at[3][row] -= now->model.at[i][row] * scene->centre[i];
+        }
         now->bounds_min[i] = scene->mesh->bounds_min[i];
         now->bounds_max[i] = scene->mesh->bounds_max[i];
     }

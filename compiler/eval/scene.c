@@ -83,6 +83,7 @@ ug_scene ug_default_scene(const ug_mesh *mesh, uint32_t width, uint32_t height, 
                       .light_color = {1, 1, 1},
                       .ambient = {0.45F, 0.5F, 0.6F},
                       .mesh = mesh,
+                      .reach = 1,
                       .scale = {1, 1, 1}};
     ug_from_y_up(z_up, scene.camera_position);
     ug_from_y_up(z_up, scene.light_direction);

@@ -36,6 +36,7 @@ typedef struct ug_scene {
     float light_color[3], ambient[3];
 
     const ug_mesh *mesh;
+    float centre[3], reach; /* Of the mesh's bounds. The centre goes to `position`. */
     float position[3], scale[3];
     float turn; /* About the up axis, in degrees. */
     float bend; /* Of joint 1, in degrees. */

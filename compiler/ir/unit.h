@@ -203,6 +203,13 @@ typedef struct ug_default {
     ug_location where;
 } ug_default;
 
+/* How a material is best seen. Zero means the default. */
+typedef struct ug_showing {
+    const char *mesh, *shape; /* A path, and a name. */
+    float scale[3], distance;
+    ug_location where;
+} ug_showing;
+
 typedef struct ug_source_material {
     const char *name, *class_name;
     ug_domain domain;
@@ -214,6 +221,7 @@ typedef struct ug_source_material {
     bool states_precision; /* It, its class or the project does, so `fit` may not choose. */
     uint32_t first_tier;   /* A cosmetic material is absent below it. */
     ug_lint_settings lint;
+    ug_showing preview;
     UG_ARRAY(ug_tag) tags;
     UG_ARRAY(ug_default) defaults;
     UG_ARRAY(uint32_t) parameters, textures; /* Declared for it, whether or not it reads them. */

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/rewrite.h"
 #include "compiler/lua/run.h"
+#include "compiler/support/files.h"
 #include "compiler/support/names.h"
 
 enum { MOST_KEPT_NODES = 2000000, MOST_VARIANTS = 100000 };
@@ -226,6 +227,24 @@ static ug_tag read_tag(lua_State *L) {
     return tag;
 }
 
+static ug_showing read_preview(lua_State *L, ug_arena *arena) {
+    ug_showing preview = {0};
+    for (int i = 0; ug_field_item(L, "preview", i); i++) {
+        const char *mesh = ug_field_string(L, "mesh");
+        preview.where = ug_field_location(L, "where");
+        if (mesh)
+            preview.mesh =
+                ug_path_join(arena, ug_path_folder(arena, preview.where.source->path), mesh);
+        preview.shape = ug_field_text(L, "shape");
+        preview.distance = (float)ug_field_number(L, "distance");
+        uint32_t count;
+        const double *scale = ug_field_numbers(L, "scale", &count);
+        for (uint32_t c = 0; c < count && c < 3; c++)
+            preview.scale[c] = (float)scale[c];
+    }
+    return preview;
+}
+
 /* Reads all that does not depend on options, and returns a hash of it. */
 static uint64_t read_header(lua_State *L, ug_source_material *material) {
     ug_arena *arena = ug_run_of(L)->loader->arena;
@@ -241,6 +260,7 @@ static uint64_t read_header(lua_State *L, ug_source_material *material) {
                              .states_precision = ug_field_flag(L, "half_tiers"),
                              .first_tier = ug_field_count(L, "first_tier"),
                              .lint = ug_read_lint_settings(L)};
+    material->preview = read_preview(L, arena);
     memset(material->budgets, 0xff, sizeof material->budgets); /* UG_UNLIMITED */
     for (int tier = 0; ug_field_item(L, "budgets", tier); tier++)
         for (int i = 0; i < UG_METRIC_COUNT; i++)
@@ -290,7 +310,7 @@ static void take_declarations(ug_run *run, ug_source_material *material, uint32_
 }
 
 /* ir.hand_over { name, class, domain, where, budget_where, budgets, gpu_limits, cosmetic,
- * first_tier, tags, lint, defaults, declared, shadings, last } */
+ * first_tier, tags, lint, preview, defaults, declared, shadings, last } */
 static int hand_over(lua_State *L) {
     ug_run *run = ug_run_of(L);
     ug_loader *loader = run->loader;

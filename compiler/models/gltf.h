@@ -12,7 +12,7 @@ typedef struct ug_gltf {
     ug_arena *arena; /* Holds all of it. */
     ug_diagnostics *diagnostics;
     const char *path;
-    cgltf_data *data; /* Its buffers are loaded only as images need them. */
+    cgltf_data *data; /* Its buffers are loaded only as they are needed. */
     uint64_t taken;   /* Bytes of the buffers and images that have been read. */
 } ug_gltf;
 

@@ -7,7 +7,7 @@
 static const uint64_t MOST_TAKEN = UINT64_C(4) << 30;
 
 /* Many images may name the same bytes, so the model's size bounds nothing. */
-static const char *take(ug_gltf *model, size_t size) {
+const char *ug_take_gltf_bytes(ug_gltf *model, size_t size) {
     model->taken += size;
     return model->taken > MOST_TAKEN ? "the model's images and buffers pass the limit of 4 GiB"
                                      : NULL;
@@ -86,7 +86,7 @@ static const char *read_uri(ug_gltf *model, const char *uri, size_t limit, ug_by
                                : read_data(model, ug_gltf_text(model, uri), bytes);
     if (problem && name)
         return ug_format_string(model->arena, "'%s': %s", ug_gltf_label(model, uri), problem);
-    return problem ? problem : take(model, bytes->size);
+    return problem ? problem : ug_take_gltf_bytes(model, bytes->size);
 }
 
 static const char *load_buffer(ug_gltf *model, cgltf_buffer *buffer) {
@@ -101,7 +101,7 @@ static const char *load_buffer(ug_gltf *model, cgltf_buffer *buffer) {
     return problem;
 }
 
-static const char *read_view(ug_gltf *model, const cgltf_buffer_view *view, ug_bytes *bytes) {
+const char *ug_read_gltf_view(ug_gltf *model, const cgltf_buffer_view *view, ug_bytes *bytes) {
     cgltf_buffer *buffer = view->buffer;
     const char *problem = buffer->data ? NULL : load_buffer(model, buffer);
     if (problem)
@@ -110,16 +110,16 @@ static const char *read_view(ug_gltf *model, const cgltf_buffer_view *view, ug_b
     if (view->offset > buffer->size || view->size > buffer->size - view->offset)
         return "its bufferView runs past the end of its buffer";
     *bytes = (ug_bytes){(const char *)buffer->data + view->offset, view->size};
-    return take(model, view->size);
+    return NULL;
 }
 
 const char *ug_read_gltf_image(ug_gltf *model, const cgltf_image *image, ug_bytes *bytes) {
     if (!image->buffer_view && !image->uri)
         return "it has no URI and no bufferView";
     const char *problem = image->buffer_view
-                              ? read_view(model, image->buffer_view, bytes)
+                              ? ug_read_gltf_view(model, image->buffer_view, bytes)
                               : read_uri(model, image->uri, UG_IMAGE_LARGEST_FILE, bytes);
     if (!problem && bytes->size > UG_IMAGE_LARGEST_FILE)
         return "it is larger than the limit of 512 MiB";
-    return problem;
+    return problem || !image->buffer_view ? problem : ug_take_gltf_bytes(model, bytes->size);
 }

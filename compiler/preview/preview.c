@@ -9,6 +9,7 @@
 #include "compiler/preview/outputs.h"
 #include "compiler/preview/selection.h"
 #include "compiler/preview/settings.h"
+#include "compiler/preview/staging.h"
 #include "compiler/support/color.h"
 #include "compiler/support/numbers.h"
 
@@ -307,8 +308,8 @@ static bool shoot_tier(const session *s, uint32_t tier, uint32_t place, const ug
     return true;
 }
 
-static void set_up_studio(session *s, const ug_preview_desc *desc, uint32_t tile_size) {
-    ug_studio_desc studio = desc->studio;
+static void set_up_studio(session *s, const ug_preview_desc *desc, ug_studio_desc studio,
+                          uint32_t tile_size) {
     s->samples = tile_size > UG_LARGEST_PREVIEW / 2 ? 2 : 3;
     studio.size = tile_size * s->samples;
     studio.segments = studio.segments ? studio.segments : UG_PREVIEW_SEGMENTS;
@@ -382,9 +383,12 @@ bool ug_preview(ug_arena *arena, const ug_unit *unit, const ug_source_material *
                          "%u tiles of %u pixels make too large a picture: lower --size",
                          count * s.shots.count, size);
     sheet->shots = s.shots.count;
-    if (!ug_load_subject_textures(arena, &s.subject, options, diagnostics))
+    ug_studio_desc studio = desc->studio;
+    if (!ug_stage_material(arena, material, options->mesh, &studio,
+                           desc->files ? desc->files : &(ug_strings){0}, diagnostics) ||
+        !ug_load_subject_textures(arena, &s.subject, options, diagnostics))
         return false;
-    set_up_studio(&s, desc, size);
+    set_up_studio(&s, desc, studio, size);
     if (s.shots.items[0].finish != AS_OUTPUT &&
         ug_is_inverted_hull(ug_find_shading(s.subject.material, s.options)) &&
         !add_grey_shape(&s, *options))

@@ -6,6 +6,7 @@
 #include "compiler/preview/font.h"
 #include "compiler/support/color.h"
 #include "compiler/support/image.h"
+#include "compiler/support/text.h"
 
 enum { GAP = 8, TITLE_SCALE = 2, TITLE_HEIGHT = 22, NOTE_HEIGHT = 12 };
 enum { CAPTION_HEIGHT = GAP + TITLE_HEIGHT + 2 * NOTE_HEIGHT };
@@ -44,10 +45,17 @@ static uint32_t width_of(const char *text) {
     return width;
 }
 
-/* Leaves out the characters that would reach past `right`. */
-static void write_text(const ug_sheet *sheet, const char *text, uint32_t left, uint32_t right,
-                       uint32_t top, uint32_t scale, const uint8_t *ink) {
-    for (; text && *text && left + UG_GLYPH_WIDTH * scale <= right; text++) {
+/* Where the text's first so many characters end. */
+static const char *after_characters(const char *text, uint32_t count) {
+    while (*text && (continues_character(*text) || count-- > 0))
+        text++;
+    return text;
+}
+
+/* Returns where the next character would go. */
+static uint32_t write_part(const ug_sheet *sheet, const char *text, const char *end, uint32_t left,
+                           uint32_t top, uint32_t scale, const uint8_t *ink) {
+    for (; text < end; text++) {
         if (continues_character(*text))
             continue;
         for (uint32_t y = 0; y < UG_GLYPH_HEIGHT * scale; y++)
@@ -56,6 +64,40 @@ static void write_text(const ug_sheet *sheet, const char *text, uint32_t left, u
                     memcpy(pixel_at(sheet, left + x, top + y), ink, 4);
         left += UG_GLYPH_WIDTH * scale;
     }
+    return left;
+}
+
+/* What would reach past `right` ends in "..", and never inside a number. */
+static void write_text(const ug_sheet *sheet, const char *text, uint32_t left, uint32_t right,
+                       uint32_t top, uint32_t scale, const uint8_t *ink) {
+    static const char dots[] = "..";
+    uint32_t room = (right - left) / (UG_GLYPH_WIDTH * scale);
+    if (!text || !*after_characters(text, room)) {
+        write_part(sheet, text, text ? text + strlen(text) : NULL, left, top, scale, ink);
+    } else if (room >= 2) {
+        const char *end = after_characters(text, room - 2);
+        while (end > text && strchr("0123456789. ", end[-1]) && (*end != ' ' || end[-1] == ' '))
+            end--;
+        write_part(sheet, dots, dots + 2, write_part(sheet, text, end, left, top, scale, ink), top,
+                   scale, ink);
+    }
+}
+
+/* A note's fields have two spaces between them. Those that do not fit take a line that is free. */
+static void write_notes(const ug_sheet *sheet, const ug_caption *caption, uint32_t left,
+                        uint32_t top) {
+    uint32_t right = left + sheet->tile_size;
+    const char *first = caption->notes[0], *second = caption->notes[1];
+    const char *end = first ? after_characters(first, sheet->tile_size / UG_GLYPH_WIDTH) : NULL;
+    while (!second && end && *end && end > first && !ug_starts_with(end, "  "))
+        end--;
+    if (!second && end && *end && end > first) {
+        write_part(sheet, first, end, left, top, 1, DIM);
+        second = end + 2;
+    } else {
+        write_text(sheet, first, left, right, top, 1, DIM);
+    }
+    write_text(sheet, second, left, right, top + NOTE_HEIGHT, 1, DIM);
 }
 
 static void write_caption(const ug_sheet *sheet, const ug_caption *caption, uint32_t left,
@@ -74,9 +116,20 @@ static void write_caption(const ug_sheet *sheet, const ug_caption *caption, uint
     if (middle < right)
         write_text(sheet, caption->count, middle, right, top, scale,
                    caption->alarming ? ALARM : COUNT);
-    for (uint32_t i = 0; i < UG_COUNT(caption->notes); i++)
-        write_text(sheet, caption->notes[i], left, right, top + TITLE_HEIGHT + i * NOTE_HEIGHT, 1,
-                   DIM);
+    write_notes(sheet, caption, left, top + TITLE_HEIGHT);
+}
+
+void ug_paint_alarm(const ug_sheet *sheet, const char *text) {
+    static const uint8_t band[] = {110, 20, 20, 255};
+    uint32_t room = (sheet->width - GAP) / UG_GLYPH_WIDTH;
+    for (uint32_t top = 0; *text && top + NOTE_HEIGHT <= sheet->height; top += NOTE_HEIGHT) {
+        for (uint32_t i = 0; i < NOTE_HEIGHT * sheet->width; i++)
+            memcpy(pixel_at(sheet, i, top), band, 4);
+        const char *end = after_characters(text, room), *line_end = text + strcspn(text, "\n");
+        end = line_end < end ? line_end : end;
+        write_part(sheet, text, end, GAP / 2, top + 2, 1, BRIGHT);
+        text = end + (*end == '\n');
+    }
 }
 
 /* Samples are clamped first, or the edge of a bright light would stay jagged. */

@@ -26,6 +26,9 @@ ug_sheet ug_make_sheet(ug_arena *arena, uint32_t columns, uint32_t rows, uint32_
 void ug_paint_tile(const ug_sheet *sheet, uint32_t column, uint32_t row, const float *pixels,
                    uint32_t samples, const ug_caption *caption);
 
+/* Writes as much of the text as fits on a red band across the top. */
+void ug_paint_alarm(const ug_sheet *sheet, const char *text);
+
 /* One tile's pixels, without its caption. */
 uint8_t *ug_copy_tile(ug_arena *arena, const ug_sheet *sheet, uint32_t column, uint32_t row);
 

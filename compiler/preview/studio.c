@@ -111,24 +111,27 @@ static void paint_grey(const ug_canvas *canvas, bool chequered) {
         }
 }
 
-/* Moves the camera back until the shape fits, however it is turned. Returns how far. */
-static float frame(ug_scene *scene, bool flat, float rise) {
+/* Moves the camera back until the shape fits, however it is turned, or else as far as is wanted.
+ * Returns how far. */
+static float frame(ug_scene *scene, bool flat, float rise, float wanted) {
     const float *positions = ug_find_stream(scene->mesh, "position", false)->values;
     float radius = 0;
     for (size_t i = 0; i < scene->mesh->vertex_count; i++) {
         float squared = 0;
         for (size_t c = 0; c < 3; c++) {
-            float part = positions[i * 3 + c] * scene->scale[c];
+            float part = (positions[i * 3 + c] - scene->centre[c]) * scene->scale[c];
             squared = flat ? fmaxf(squared, part * part) : squared + part * part;
         }
         radius = fmaxf(radius, sqrtf(squared));
     }
-    float distance = 1.12F * radius / ug_sinf(ug_radians(scene->field_of_view) / 2);
+    float fitted = 1.12F * radius / ug_sinf(ug_radians(scene->field_of_view) / 2);
+    float distance = wanted > 0 && !scene->orthographic ? wanted : fitted;
     memcpy(scene->camera_position, (float[]){0, distance * ug_sinf(rise), distance * ug_cosf(rise)},
            sizeof scene->camera_position);
     ug_from_y_up(scene->z_up, scene->camera_position);
-    scene->near_plane = fminf(scene->near_plane, distance / 10) * fmaxf(radius, 1);
-    scene->far_plane *= fmaxf(radius, 1);
+    scene->near_plane =
+        fminf(scene->near_plane, fitted / 10) * fmaxf(radius, 1) * (distance / fitted);
+    scene->far_plane *= fmaxf(radius, 1) * (distance / fitted);
     return distance;
 }
 
@@ -200,33 +203,49 @@ static void place_instance(ug_arena *arena, ug_mesh *mesh, const ug_scene *scene
     }
 }
 
+const char *ug_studio_shape(const ug_source_material *material, const ug_studio_desc *desc) {
+    if (material->domain == UG_DOMAIN_POST)
+        return "screen";
+    if (desc->mesh || desc->shape)
+        return desc->mesh ? "mesh" : desc->shape;
+    return material->domain == UG_DOMAIN_UI ? "plane" : ug_is_decal(material) ? "box" : "sphere";
+}
+
 ug_studio ug_open_studio(ug_arena *arena, ug_subject *subject, ug_studio_desc desc) {
     static const float white[] = {1};
     ug_domain domain = subject->material->domain;
     bool is_decal = ug_is_decal(subject->material);
-    ug_shape shape = domain == UG_DOMAIN_UI ? UG_SHAPE_PLANE
-                     : is_decal             ? UG_SHAPE_BOX
-                                            : UG_SHAPE_SPHERE;
-    shape = desc.shape ? (ug_shape)ug_name_index(ug_shape_names, desc.shape) : shape;
-    shape = domain == UG_DOMAIN_POST ? UG_SHAPE_SCREEN : shape;
+    const char *name = ug_studio_shape(subject->material, &desc);
+    const ug_geometry *own = domain == UG_DOMAIN_POST ? NULL : desc.mesh;
+    ug_shape shape = domain == UG_DOMAIN_POST ? UG_SHAPE_SCREEN
+                     : own                    ? UG_SHAPE_SPHERE
+                                              : (ug_shape)ug_name_index(ug_shape_names, name);
     ug_mesh *mesh = UG_NEW(arena, ug_mesh, 1);
-    *mesh = ug_make_mesh(arena, (ug_mesh_desc){shape, desc.segments, .z_up = subject->unit->z_up});
+    *mesh = ug_make_mesh(
+        arena, (ug_mesh_desc){shape, desc.segments, .z_up = subject->unit->z_up, .geometry = own});
 
     ug_scene scene = ug_default_scene(mesh, desc.size, desc.size, subject->unit->z_up);
     scene.convention.reversed_z = subject->unit->contract.reversed_z;
     scene.orthographic = domain == UG_DOMAIN_UI;
-    scene.turn = shape == UG_SHAPE_BOX || shape == UG_SHAPE_TORUS ? -32 : 0;
+    scene.turn = shape == UG_SHAPE_BOX || shape == UG_SHAPE_TORUS ? -32
+                 : own && !scene.orthographic                     ? -20
+                                                                  : 0;
+    if (own) {
+        scene.reach = ug_measure_geometry(own, scene.centre);
+        ug_from_y_up(scene.z_up, scene.centre);
+    }
     if (desc.scale[0] != 0)
         memcpy(scene.scale, desc.scale, sizeof scene.scale);
     viewpoint from = OVERLOOK;
     if (is_decal) {
-        float distance = frame(&scene, shape == UG_SHAPE_PLANE, DECAL_TILT);
+        float distance = frame(&scene, shape == UG_SHAPE_PLANE, DECAL_TILT, desc.distance);
         from = (viewpoint){{DECAL_SITE[0], GROUND + distance * ug_sinf(DECAL_TILT),
                             DECAL_SITE[1] + distance * ug_cosf(DECAL_TILT)},
                            DECAL_TILT};
         scene.field_of_view *= 0.7F; /* The box's corners are mostly empty. */
     } else if (domain != UG_DOMAIN_POST) {
-        frame(&scene, shape == UG_SHAPE_PLANE, shape == UG_SHAPE_PLANE ? 0 : ug_radians(18));
+        frame(&scene, shape == UG_SHAPE_PLANE, shape == UG_SHAPE_PLANE ? 0 : ug_radians(18),
+              desc.distance);
     }
     place_instance(arena, mesh, &scene);
     if (domain != UG_DOMAIN_SURFACE)

@@ -14,10 +14,15 @@ typedef struct ug_studio_desc {
     const char
         *shape; /* Of ug_shape_names. Default: a sphere; for ui a plane; for a decal a box. */
     float scale[3];
-    uint32_t size;     /* Of the square picture, in pixels. */
-    uint32_t segments; /* As for ug_mesh_desc. */
-    uint32_t sparse;   /* Of the backdrop, and of what is drawn over it: see ug_canvas. */
+    uint32_t size;           /* Of the square picture, in pixels. */
+    uint32_t segments;       /* As for ug_mesh_desc. */
+    uint32_t sparse;         /* Of the backdrop, and of what is drawn over it: see ug_canvas. */
+    const ug_geometry *mesh; /* In place of the shape. */
+    float distance;          /* Of the camera. Default: where the shape just fits. */
 } ug_studio_desc;
+
+/* The name of the shape that a studio would have: one of ug_shape_names, "mesh" or "screen". */
+const char *ug_studio_shape(const ug_source_material *material, const ug_studio_desc *desc);
 
 /* A post-process, and any material that reads scene.color or scene.depth, gets a landscape, and the
  * subject gets those two textures of it. What blends gets a chequerboard, and the rest plain grey.

@@ -1,25 +1,30 @@
-/* The index that a page starts from, and the file as a whole. */
+/* The rows of a page, and the index that it starts from. */
 #include "compiler/report/page.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/preview/staging.h"
 #include "compiler/support/files.h"
 #include "compiler/support/names.h"
 #include "compiler/support/source.h"
 #include "compiler/support/text.h"
 
 ug_page ug_open_page(ug_arena *arena, ug_cache *cache, const ug_strings *paths) {
-    ug_page page = {arena,
-                    ug_make_store(arena),
-                    .findings.arena = arena,
+    ug_page page = {.store = ug_make_store(arena),
                     .folders.arena = arena,
-                    .rows.arena = arena,
                     .cache = cache,
                     .shared.arena = arena};
+    ug_begin_edition(&page, arena);
     for (uint32_t i = 0; i < paths->count; i++)
         ug_add_page_folders(&page, paths->items[i]);
     return page;
+}
+
+void ug_begin_edition(ug_page *page, ug_arena *arena) {
+    page->arena = arena;
+    page->findings = (ug_findings){.arena = arena};
+    page->rows = (ug_strings){0};
 }
 
 /* ---- Rows ----------------------------------------------------------------------------------- */
@@ -29,6 +34,7 @@ typedef struct row {
     const ug_unit *unit;
     const ug_compiled *material;
     const ug_compile_result *stand_ins;
+    ug_studio_desc staging;
 } row;
 
 static void describe_material(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
@@ -43,12 +49,13 @@ static void describe_material(ug_leaflet *leaflet, ug_arena *scratch, cJSON *roo
     ug_json_number(root, "variants", material->variants.count);
     ug_json_number(root, "textures", material->textures.count);
     ug_json_leaf(leaflet, root, "details",
-                 ug_describe_details(leaflet, scratch, of->unit, material));
+                 ug_describe_details(leaflet, scratch, of->unit, material, &of->staging));
     for (uint32_t i = 0; i < of->stand_ins->materials.count; i++) {
         const ug_compiled *stand_in = &of->stand_ins->materials.items[i];
         if (strcmp(stand_in->name, material->name) == 0)
-            ug_json_leaf(leaflet, root, "stand_in",
-                         ug_describe_details(leaflet, scratch, of->stand_ins->unit, stand_in));
+            ug_json_leaf(
+                leaflet, root, "stand_in",
+                ug_describe_details(leaflet, scratch, of->stand_ins->unit, stand_in, &of->staging));
     }
 }
 
@@ -65,11 +72,17 @@ static void describe_failure(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root
 }
 
 ug_leaflet ug_make_leaflet(const char *path, ug_compile_result *result,
-                           const ug_compile_result *stand_ins) {
+                           const ug_compile_result *stand_ins, const char *mesh) {
     ug_leaflet leaflet = {.arena = &result->arena};
-    row of = {path, result->unit, NULL, stand_ins};
+    row of = {path, result->unit, .stand_ins = stand_ins};
+    if (result->unit)
+        ug_list_images(leaflet.arena, result->unit, &result->dependencies);
     for (uint32_t i = 0; i < result->materials.count; i++) {
         of.material = &result->materials.items[i];
+        of.staging = (ug_studio_desc){0};
+        if (of.material->source)
+            ug_stage_material(leaflet.arena, of.material->source, mesh, &of.staging,
+                              &result->dependencies, &result->diagnostics);
         ug_json_leaf(
             &leaflet, NULL, NULL,
             ug_describe_leaf(&leaflet, leaflet.arena, UG_LEAF_ROW, describe_material, &of));
@@ -82,15 +95,20 @@ ug_leaflet ug_make_leaflet(const char *path, ug_compile_result *result,
 
 /* ---- Leaflets ------------------------------------------------------------------------------- */
 
-static const char *shared_key(ug_arena *arena, const ug_leaf *leaf) {
-    return ug_format_string(arena, "%.*s %s", (int)leaf->bytes.size, (const char *)leaf->bytes.data,
+/* A file may change between editions. */
+static const char *shared_key(const ug_page *page, ug_arena *arena, const ug_leaf *leaf) {
+    const ug_digest contents =
+        leaf->path ? ug_digest_file(page->cache, arena, leaf->path) : (ug_digest){0};
+    return ug_format_string(arena, "%.*s %s %s", (int)leaf->bytes.size,
+                            (const char *)leaf->bytes.data, ug_digest_name(arena, &contents),
                             leaf->path ? leaf->path : "");
 }
 
 bool ug_find_shared_leaves(const ug_page *page, const ug_leaflet *leaflet) {
     for (uint32_t i = 0; i < leaflet->leaves.count; i++) {
         ug_leaf *leaf = &leaflet->leaves.items[i];
-        const char *key = leaf->kind == UG_LEAF_SHARED ? shared_key(leaflet->arena, leaf) : NULL;
+        const char *key =
+            leaf->kind == UG_LEAF_SHARED ? shared_key(page, leaflet->arena, leaf) : NULL;
         if (!key || ug_set_find(&page->shared, key, strlen(key)) >= 0)
             continue;
         leaf->made = ug_derive_leaf(page->cache, leaflet->arena, leaf);
@@ -121,14 +139,14 @@ static void describe_path(ug_arena *arena, cJSON *root, const void *text) {
 static const char *add_leaves(ug_page *page, const ug_leaflet *leaflet);
 
 static const char *add_shared(ug_page *page, ug_arena *scratch, const ug_leaf *leaf) {
-    const char *key = shared_key(scratch, leaf);
+    const char *key = shared_key(page, scratch, leaf);
     uint32_t number = ug_set_add(&page->shared, key, strlen(key));
     if (number == page->shared_places.count) {
         ug_leaflet made = {.arena = scratch};
         ug_coder coder = ug_reader(scratch, "", ug_derive_leaf(page->cache, scratch, leaf));
         ug_code_leaflet(&coder, &made);
-        const char *place = ug_copy_string(page->arena, add_leaves(page, &made));
-        UG_PUSH(page->arena, &page->shared_places, place);
+        const char *place = ug_copy_string(page->shared.arena, add_leaves(page, &made));
+        UG_PUSH(page->shared.arena, &page->shared_places, place);
     }
     return page->shared_places.items[number];
 }
@@ -146,7 +164,7 @@ static const char *add_leaf(ug_page *page, ug_arena *scratch, const ug_leaf *lea
     const ug_bytes bytes =
         leaf->kind == UG_LEAF_BYTES ? leaf->bytes : fill_marks(scratch, leaf->bytes, places);
     if (leaf->kind == UG_LEAF_ROW) {
-        ug_buffer_print(&page->rows, "%s%s", page->rows.size ? "," : "", (const char *)bytes.data);
+        UG_PUSH(page->arena, &page->rows, ug_copy_string(page->arena, bytes.data));
         return "";
     }
     const ug_blob blob = ug_store_bytes(&page->store, bytes.data, bytes.size);
@@ -214,6 +232,7 @@ static void describe_baseline(ug_arena *arena, cJSON *object, const contents *of
         ug_json_string(item, "metric", ug_metric_names[change->metric]);
         ug_json_number(item, "before", change->before);
         ug_json_number(item, "after", change->after);
+        ug_json_bool(item, "unbounded", change->unbounded);
     }
 }
 
@@ -221,8 +240,9 @@ static void describe_index(ug_arena *arena, cJSON *root, const void *context) {
     const contents *of = context;
     const ug_page *page = of->page;
     ug_json_add(root, "metrics", cJSON_CreateStringArray(ug_metric_names, UG_METRIC_COUNT));
-    ug_json_add(root, "rows",
-                cJSON_CreateRaw(ug_format_string(arena, "[%s]", ug_buffer_text(&page->rows))));
+    cJSON *rows = ug_json_add(root, "rows", cJSON_CreateArray());
+    for (uint32_t i = 0; i < page->rows.count; i++)
+        ug_json_add(rows, NULL, cJSON_CreateRaw(page->rows.items[i]));
     cJSON *findings = ug_json_add(root, "findings", cJSON_CreateArray());
     for (uint32_t i = 0; i < page->findings.list.count; i++)
         describe_finding(page, findings, &page->findings.list.items[i]);
@@ -230,20 +250,13 @@ static void describe_index(ug_arena *arena, cJSON *root, const void *context) {
         describe_baseline(arena, ug_json_add(root, "baseline", cJSON_CreateObject()), of);
 }
 
-ug_bytes ug_finish_page(ug_page *page, const ug_baseline *baseline,
-                        const ug_cost_changes *changes) {
+ug_blob ug_finish_edition(ug_page *page, const ug_baseline *baseline,
+                          const ug_cost_changes *changes) {
     ug_store *store = &page->store;
     ug_close_chunk(store);
     const contents all = {page, baseline, changes};
     ug_blob index =
         ug_store_text(store, ug_json_document(page->arena, describe_index, &all, false));
     ug_close_chunk(store);
-
-    ug_buffer html = {.arena = page->arena};
-    ug_buffer_print(&html, "%s<div id=\"store\" hidden data-index=\"[%u,%u,%u]\">\n",
-                    (const char *)ug_page_head, index.chunk, index.offset, index.size);
-    for (uint32_t i = 0; i < store->chunks.count; i++)
-        ug_buffer_print(&html, "<script type=\"text/plain\">%s</script>\n", store->chunks.items[i]);
-    ug_buffer_print(&html, "</div>%s", (const char *)ug_page_tail);
-    return (ug_bytes){html.data, html.size};
+    return index;
 }

@@ -7,6 +7,7 @@
 typedef struct details {
     const ug_unit *unit;
     const ug_compiled *material;
+    const ug_studio_desc *staging;
 } details;
 
 /* A material's files, in the order that its lines are met. */
@@ -43,7 +44,22 @@ static cJSON *add_share(cJSON *list, uint32_t instructions, uint32_t vertex_inst
     return item;
 }
 
-static void describe_variant(listing *files, cJSON *object, const ug_compiled_variant *variant) {
+static void add_place(listing *files, cJSON *item, ug_location where) {
+    ug_json_number(item, "source", source_number(files, where.source));
+    ug_json_number(item, "line", where.line);
+}
+
+/* Nowhere for `shared` and `base`. */
+static ug_location find_term(const ug_shading *shading, const char *name) {
+    for (uint32_t i = 0; shading && i < shading->terms.count; i++)
+        if (strcmp(shading->terms.items[i].name, name) == 0)
+            return shading->terms.items[i].where;
+    return (ug_location){0};
+}
+
+static void describe_variant(listing *files, cJSON *object, const ug_source_material *material,
+                             const ug_compiled_variant *variant) {
+    const ug_shading *shading = material ? ug_find_shading(material, variant->options) : NULL;
     ug_json_add(object, "code", cJSON_CreateObject());
     cJSON *list = ug_json_add(object, "terms", cJSON_CreateArray());
     for (uint32_t i = 0; i < variant->terms.count; i++) {
@@ -51,13 +67,13 @@ static void describe_variant(listing *files, cJSON *object, const ug_compiled_va
         cJSON *item = add_share(list, term->instructions, term->vertex_instructions);
         ug_json_string(item, "name", term->name);
         ug_json_string(item, "form", term->form);
+        add_place(files, item, find_term(shading, term->name));
     }
     list = ug_json_add(object, "lines", cJSON_CreateArray());
     for (uint32_t i = 0; i < variant->lines.count; i++) {
         const ug_line_cost *line = &variant->lines.items[i];
-        cJSON *item = add_share(list, line->instructions, line->vertex_instructions);
-        ug_json_number(item, "source", source_number(files, line->where.source));
-        ug_json_number(item, "line", line->where.line);
+        add_place(files, add_share(list, line->instructions, line->vertex_instructions),
+                  line->where);
     }
 }
 
@@ -88,14 +104,19 @@ static void describe(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root, const 
     cJSON *variants = ug_json_add(root, "variants", cJSON_CreateArray());
     for (uint32_t i = 0; i < material->variants.count; i++)
         describe_variant(&files, ug_json_add(variants, NULL, cJSON_CreateObject()),
-                         &material->variants.items[i]);
+                         material->source, &material->variants.items[i]);
+    cJSON *own = ug_json_add(root, "own_defaults", cJSON_CreateArray());
+    for (uint32_t i = 0; material->source && i < material->source->defaults.count; i++)
+        if (!material->source->defaults.items[i].inherited)
+            ug_json_string(own, NULL, material->source->defaults.items[i].name);
     for (int target = UG_TARGET_GLSL; target <= UG_TARGET_WGSL; target++)
         if (material->target_versions[target])
             add_code(leaflet, variants, material, target);
-    ug_describe_drawing(leaflet, scratch, root, of->unit, material);
+    ug_describe_drawing(leaflet, scratch, root, of->unit, material, of->staging);
 }
 
 ug_leaf ug_describe_details(ug_leaflet *leaflet, ug_arena *scratch, const ug_unit *unit,
-                            const ug_compiled *material) {
-    return ug_describe_leaf(leaflet, scratch, UG_LEAF_JSON, describe, &(details){unit, material});
+                            const ug_compiled *material, const ug_studio_desc *staging) {
+    return ug_describe_leaf(leaflet, scratch, UG_LEAF_JSON, describe,
+                            &(details){unit, material, staging});
 }

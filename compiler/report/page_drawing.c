@@ -5,6 +5,7 @@
 
 #include "compiler/import/program.h"
 #include "compiler/ir/textures.h"
+#include "compiler/meshes/vector.h"
 #include "compiler/preview/preview.h"
 #include "compiler/preview/studio.h"
 #include "compiler/preview/written.h"
@@ -21,6 +22,7 @@ static const char *const format_names[] = {"srgb8", "unorm8", "half", "depth", "
 typedef struct drawing {
     ug_subject subject;
     const ug_declared_texture *texture; /* The one at hand. */
+    const ug_geometry *mesh;            /* Its own, or null. */
 } drawing;
 
 /* ---- Images --------------------------------------------------------------------------------- */
@@ -156,11 +158,11 @@ static void describe_buffers(ug_leaflet *leaflet, const drawing *of, ug_arena *s
 }
 
 static void describe_set(ug_leaflet *leaflet, const drawing *of, ug_arena *scratch, cJSON *set,
-                         const char *shape) {
+                         const char *shape, const ug_geometry *mesh) {
     ug_subject subject = of->subject;
-    ug_studio studio =
-        ug_open_studio(scratch, &subject,
-                       (ug_studio_desc){shape, .size = TILE_SIZE, .segments = UG_PREVIEW_SEGMENTS});
+    ug_studio studio = ug_open_studio(
+        scratch, &subject,
+        (ug_studio_desc){shape, .size = TILE_SIZE, .segments = UG_PREVIEW_SEGMENTS, .mesh = mesh});
     studio.scene.convention.negative_depth = studio.scene.convention.y_up = true; /* OpenGL. */
     studio.scene.width = studio.scene.height = TILE_SIZE * TILE_SAMPLES;
     describe_mesh(leaflet, set, &studio.scene);
@@ -187,6 +189,17 @@ static void describe_set(ug_leaflet *leaflet, const drawing *of, ug_arena *scrat
     describe_buffers(leaflet, of, scratch, set, &studio.scene);
     add_floats(set, "light_direction", studio.scene.light_direction, 3);
     ug_json_number(set, "time", studio.scene.time);
+    add_floats(set, "centre", studio.scene.centre, 3);
+    ug_json_number(set, "distance",
+                   subject.material->domain == UG_DOMAIN_POST
+                       ? 0
+                       : ug_length_of(ug_vector_at(studio.scene.camera_position)));
+}
+
+static void describe_own_set(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
+                             const void *context) {
+    const drawing *of = context;
+    describe_set(leaflet, of, scratch, root, NULL, of->mesh);
 }
 
 static void describe_studio(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
@@ -204,11 +217,12 @@ static void describe_studio(ug_leaflet *leaflet, ug_arena *scratch, cJSON *root,
                 ug_json_string(unknown, NULL, unit->contract.blocks.items[i].members[m].name);
     cJSON *sets = ug_json_add(root, "sets", cJSON_CreateObject());
     if (of->subject.material->domain == UG_DOMAIN_POST)
-        describe_set(leaflet, of, scratch, ug_json_add(sets, "screen", cJSON_CreateObject()), NULL);
+        describe_set(leaflet, of, scratch, ug_json_add(sets, "screen", cJSON_CreateObject()), NULL,
+                     NULL);
     else
         for (const char *const *shape = ug_shape_names; *shape; shape++)
             describe_set(leaflet, of, scratch, ug_json_add(sets, *shape, cJSON_CreateObject()),
-                         *shape);
+                         *shape, NULL);
 }
 
 /* All that a studio depends on. */
@@ -295,9 +309,31 @@ static bool can_show_shader(const ug_subject *subject, ug_arena *scratch) {
                       &(ug_compile_options){0}, &sheet, &ignored);
 }
 
+static void describe_staging(ug_leaflet *leaflet, const drawing *of, ug_arena *scratch,
+                             cJSON *parent, const ug_studio_desc *staging, const char *key) {
+    cJSON *object = ug_json_add(parent, "preview", cJSON_CreateObject());
+    ug_json_string(object, "shape", ug_studio_shape(of->subject.material, staging));
+    cJSON *scale = ug_json_add(object, "scale", cJSON_CreateArray());
+    for (int i = 0; i < 3; i++)
+        ug_json_number(scale, NULL, staging->scale[0] != 0 ? staging->scale[i] : 1);
+    ug_json_number(object, "distance",
+                   of->subject.material->domain == UG_DOMAIN_UI ? 0 : staging->distance);
+    ug_json_leaf(leaflet, parent, "studio", share(leaflet, of, describe_studio, key, NULL));
+    if (!of->mesh)
+        return;
+    const ug_digest vertices =
+        ug_digest_of(of->mesh->vertices, of->mesh->vertex_count * sizeof(ug_vertex));
+    const ug_digest indices =
+        ug_digest_of(of->mesh->indices, of->mesh->index_count * sizeof(uint32_t));
+    key = ug_format_string(scratch, "%s %s %s", key, ug_digest_name(scratch, &vertices),
+                           ug_digest_name(scratch, &indices));
+    ug_json_leaf(leaflet, parent, "mesh", share(leaflet, of, describe_own_set, key, NULL));
+}
+
 void ug_describe_drawing(ug_leaflet *leaflet, ug_arena *scratch, cJSON *details,
-                         const ug_unit *unit, const ug_compiled *material) {
-    drawing of = {0};
+                         const ug_unit *unit, const ug_compiled *material,
+                         const ug_studio_desc *staging) {
+    drawing of = {.mesh = staging->mesh};
     if (!unit || unit->contract.needs_stand_in || !material->source || !material->variants.count ||
         !material->target_versions[UG_TARGET_ESSL] ||
         !ug_open_subject(leaflet->arena, unit, material->source, &of.subject,
@@ -315,6 +351,5 @@ void ug_describe_drawing(ug_leaflet *leaflet, ug_arena *scratch, cJSON *details,
         describe_texture(leaflet, &of, scratch, ug_json_add(textures, NULL, cJSON_CreateObject()),
                          &material->textures.items[i]);
     }
-    ug_json_leaf(leaflet, object, "studio",
-                 share(leaflet, &of, describe_studio, studio_key(scratch, unit, material), NULL));
+    describe_staging(leaflet, &of, scratch, object, staging, studio_key(scratch, unit, material));
 }

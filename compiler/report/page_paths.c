@@ -13,7 +13,7 @@ static void add_folders_above(ug_page *page, const char *path) {
 
 void ug_add_page_folders(ug_page *page, const char *path) {
     add_folders_above(page, path);
-    add_folders_above(page, ug_real_path(page->arena, path));
+    add_folders_above(page, ug_real_path(page->folders.arena, path));
 }
 
 static size_t known_folder_length(const ug_page *page, const char *text) {

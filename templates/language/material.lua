@@ -10,7 +10,7 @@ local M = {}
 local KEYS = states.with_keys {
   "precision",
   "name", "base", "class", "budget", "domain", "surface", "lighting", "deform", "output", "usage",
-  "passes", "tags", "from", "cosmetic", "defaults", "lint",
+  "passes", "tags", "from", "cosmetic", "defaults", "lint", "preview",
   "alpha_cutoff", "depth_position",
 }
 
@@ -38,6 +38,13 @@ local function merge_lint(settings, given)
 end
 M.merge_lint = merge_lint
 
+---@param inherited table?
+---@param given any A `preview` key, or nil.
+---@return table?
+local function read_preview(inherited, given)
+  return given ~= nil and ir.import("language/preview")(inherited, given) or inherited
+end
+
 ---@param given table
 ---@return table
 local function derive(given)
@@ -51,6 +58,7 @@ local function derive(given)
   description.defaults = merge(base.defaults,
     given.defaults ~= nil and check.lua_type(given.defaults, "table", "defaults", "defaults"))
   description.lint = merge_lint(base.lint, given.lint)
+  description.showing = read_preview(base.showing, given.preview)
   return description
 end
 
@@ -193,6 +201,7 @@ function M.read_header(description, given, state)
     first_tier = read_first_tier(description),
     tags = description.tags ~= nil and read_tags(description.tags) or nil,
     lint = read_lint(description),
+    preview = { description.showing or read_preview(nil, given.preview) },
     defaults = read_defaults(description.defaults, given.defaults or {}),
     declared = ir.declared(),
   }
@@ -213,7 +222,7 @@ material = ir.entry(function(given)
   built.shadings = ir.import("language/shadings")(description, surface, state)
   local fields = merge(description, state)
   fields.surface = check.read_only(surface, "a material's surface")
-  fields.lint = given.lint
+  fields.lint, fields.showing = given.lint, nil
   local made = check.handle("material", fields, KEYS)
   descriptions[made], M.built[made] = description, built
   return made

@@ -11,7 +11,7 @@ local M = {}
 local KEYS = states.with_keys {
   "precision",
   "name", "vertex", "fragment", "compute", "defines", "options", "class", "budget", "domain",
-  "tags", "from", "cosmetic", "defaults", "lint", "bindings", "passes",
+  "tags", "from", "cosmetic", "defaults", "lint", "bindings", "passes", "preview",
 }
 local PASS_KEYS = states.with_keys { "vertex", "fragment", "defines" }
 local STAGES = { "vertex", "fragment", "compute" }

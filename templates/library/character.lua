@@ -42,15 +42,25 @@ end
 --- `mask`: where it shows.
 --- `power`: higher values keep it to what faces the camera.
 --- `falloff`: a ramp or a function of w.
+--- `thickness`: with it, glow is times exp(-thickness / depth), so ears and fingers glow most.
+--- `underglow bake mesh` makes a map of it.
+--- `depth`: the thickness that lets 37% through, in the same units.
 light.underglow = term {
   name = "underglow",
-  args = { "color", mask = 1, power = 2, falloff = false },
-  types = { color = "vec3", mask = "vec3", power = "float", falloff = "ramp" },
+  args = { "color", mask = 1, power = 2, falloff = false, thickness = false, depth = 0.1 },
+  types = {
+    color = "vec3", mask = "vec3", power = "float", falloff = "ramp", thickness = "float",
+    depth = "float",
+  },
   forms = pixel_or_vertex(function(args, _, source, place, normal)
     local wrapped = dot(normal, source.direction) * 0.5 + 0.5
     local falloff = args.falloff and args.falloff(wrapped) or 1 - wrapped
     local facing = safe_pow(saturate(dot(normal, world.view)), args.power)
-    return { glow = args.color * (place(facing * falloff) * args.mask) }
+    local glow = place(facing * falloff)
+    if args.thickness then
+      glow = glow * exp(args.thickness * (-1 / max(args.depth, 1e-4)))
+    end
+    return { glow = args.color * (glow * args.mask) }
   end),
 }
 

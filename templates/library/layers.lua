@@ -9,7 +9,7 @@ end
 
 --- The mesh's curvature, from -1 in hollows to 1 on edges: `radius` over the radius of the bend,
 --- from how the normal changes between pixels. It steps from triangle to triangle and misses hard
---- edges, so a baked map is better where there is one. Off, it is 0.
+--- edges, so `map.curvature` is better where there is a map. Off, it is 0.
 --- `radius`: in world units. A bend this tight, or tighter, counts in full.
 fx.curvature = term {
   name = "curvature",
@@ -131,7 +131,7 @@ fx.dirt = term {
 --- Rubs edges through to what lies beneath, by default bare steel. It covers by `fx.coverage`, with
 --- exposure = saturate(curvature) occlusion.
 --- `surface`: what is worn away.
---- `curvature`: from -1 in hollows to 1 on edges: a baked map, or `fx.curvature`.
+--- `curvature`: from -1 in hollows to 1 on edges: `map.curvature` or `fx.curvature`.
 --- `amount`, `grunge`, `softness`: as for `fx.coverage`.
 --- `color`, `metallic`, `roughness`: those of what lies beneath.
 --- `occlusion`: default: the surface's.

@@ -30,6 +30,25 @@ map.maer = term {
   },
 }
 
+--- 2 red - 1: the curvature that `underglow bake mesh` stores, from -1 in hollows to 1 on edges, as
+--- the `fx` layers take it. Off, it is 0.
+--- `texture`: a linear texture.
+--- `uv`: default: mesh.uv.
+map.curvature = term {
+  name = "curvature_map",
+  role = "value",
+  args = { "texture", uv = false },
+  types = { texture = "texture", uv = "value" },
+  forms = {
+    { "exact", function(args)
+      return args.texture:sample(args.uv or mesh.uv).r * 2 - 1
+    end },
+    { "off", function()
+      return 0
+    end },
+  },
+}
+
 --- The tangent-space normal in a sample of a normal map: 2 rgb - 1. Where the map has two channels,
 --- z = sqrt(1 - x^2 - y^2), or 0 if there is no such number.
 ---@param texture Texture

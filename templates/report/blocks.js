@@ -76,10 +76,8 @@ function parameterBytes(subject, block, drawing) {
     for (const member of block.members) {
         const rows = rowsOf(member.type);
         const into = new (isWhole(member.type) ? Int32Array : Float32Array)(bytes, member.offset);
-        subject.parameters.get(member.name)?.forEach((value, i) => {
-            into[Math.floor(i / rows) * 4 + i % rows] =
-                Math.min(Math.max(value, member.min ?? -Infinity), member.max ?? Infinity);
-        });
+        subject.parameters.get(member.name)
+            ?.forEach((value, i) => into[Math.floor(i / rows) * 4 + i % rows] = value);
     }
     runPreshader(drawing, bytes);
     return bytes;
@@ -87,14 +85,15 @@ function parameterBytes(subject, block, drawing) {
 
 /**
  * How much further away the camera stands for a scaled shape, as in compiler/preview/studio.c.
- * @param {Float32Array} positions
+ * @param {StudioSet} set
  * @param {Pose} pose
  */
-function cameraRetreat(positions, pose) {
+function cameraRetreat({positions, centre}, pose) {
     const reach = (/** @type {number[]} */ scale) => {
         let most = 0;
         for (let i = 0; i < positions.length; i += 3) {
-            const parts = scale.map((factor, axis) => Math.abs(factor * positions[i + axis]));
+            const parts = scale.map((factor, axis) =>
+                                        Math.abs(factor * (positions[i + axis] - centre[axis])));
             most =
                 Math.max(most, pose.shape === "plane" ? Math.max(...parts) : Math.hypot(...parts));
         }
@@ -104,18 +103,32 @@ function cameraRetreat(positions, pose) {
 }
 
 /**
+ * Turns a vector from one axis towards another.
+ * @param {Float32Array} vector
+ * @param {number[]} axes
+ * @param {number} degrees
+ */
+function rotate(vector, [ from, to ], degrees) {
+    const [cos, sin] = [ Math.cos(degrees * RADIANS), Math.sin(degrees * RADIANS) ];
+    const [a, b] = [ vector[from], vector[to] ];
+    [vector[from], vector[to]] = [ a * cos - b * sin, a * sin + b * cos ];
+}
+
+/**
+ * The mesh's centre stays at the origin.
  * @param {Float32Array} model
  * @param {Pose} pose
  * @param {boolean} zUp
+ * @param {number[]} centre
  */
-function placeModel(model, pose, zUp) {
-    const [from, to] = zUp ? [ 0, 1 ] : [ 2, 0 ];
-    const [cos, sin] = [ Math.cos(pose.turn * RADIANS), Math.sin(pose.turn * RADIANS) ];
+function placeModel(model, pose, zUp, centre) {
+    model.fill(0, 12, 15);
     pose.scale.forEach((factor, axis) => {
         const column = model.subarray(axis * 4);
-        const [a, b] = [ column[from], column[to] ];
-        [column[from], column[to]] = [ a * cos - b * sin, a * sin + b * cos ];
+        rotate(column, zUp ? [ 0, 1 ] : [ 2, 0 ], pose.turn);
+        rotate(column, [ 1, 2 ], pose.tilt);
         multiply(column, 0, 3, factor);
+        [0, 1, 2].forEach(row => model[12 + row] -= column[row] * centre[axis]);
     });
 }
 
@@ -160,13 +173,14 @@ function lightDirection(pose, zUp) {
  * @param {Block} block
  * @param {Pose} pose
  * @param {boolean} zUp
- * @param {number} retreat
+ * @param {StudioSet} set
  */
-function poseBlock(bytes, block, pose, zUp, retreat) {
+function poseBlock(bytes, block, pose, zUp, set) {
+    const retreat = set.distance ? pose.distance / set.distance : 1;
     for (const {name, type, offset} of block.members) {
         const values = new Float32Array(bytes, offset);
         if (name === "model" && type === "mat4")
-            placeModel(values, pose, zUp);
+            placeModel(values, pose, zUp, set.centre);
         else if ((name === "view" || name === "view_projection") && type === "mat4")
             multiply(values, 12, 16, retreat);
         else if ([ "camera_position", "near", "far" ].includes(name))

@@ -58,23 +58,90 @@ function bar(share, kind) {
 }
 
 /**
- * A cost against its budget, and against what the baseline has.
+ * By how much a change makes things worse. Being hurt outweighs any figure.
+ * @param {Change} change
+ */
+function growthOf({kind, before, after}) {
+    return kind === "hurt" ? Math.max(after - before, 0.5) : kind === "helped" ? after - before : 0;
+}
+
+/**
+ * The one change that stands for several: the worst, and that of the metric if it is of the same
+ * kind. So a fall never hides a rise.
+ * @param {Change[]} changes
+ * @param {string} metric
+ * @returns {Change|undefined}
+ */
+function leadingChange(changes, metric) {
+    const kind = changes.some(change => change.kind === "hurt") ? "hurt" : "helped";
+    const alike = changes.filter(change => change.kind === kind);
+    const own = alike.filter(change => change.metric === metric);
+    return (own.length ? own : alike)
+        .sort((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)))[0];
+}
+
+/**
+ * @param {Change|undefined} change
+ * @param {string} metric The one that needs no naming.
+ */
+function delta(change, metric) {
+    if (!change)
+        return undefined;
+    const {kind, before, after, variant} = change;
+    const size = change.unbounded ? "unbounded" : Math.abs(after - before);
+    return make("span", {
+        class : `delta ${kind}`,
+        title : `${variant}: ${spaced(change.metric)} from ${before} to ${after}`
+    },
+                make("span", {}, `${kind === "hurt" ? "▲" : "▼"} ${size}`),
+                change.metric !== metric && ` ${spaced(change.metric)}`);
+}
+
+/**
+ * A cost against its budget.
  * @param {number} cost
  * @param {number|undefined} budget
- * @param {number|undefined} before
  * @param {number} scale What fills the bar if there is no budget.
+ * @param {Child} change
  */
-function gauge(cost, budget, before, scale) {
+function gauge(cost, budget, scale, change) {
     const over = budget !== undefined && cost > budget;
-    const change = cost - (before ?? cost);
-    const limit = budget !== undefined && make("span", "dim", ` / ${budget}`);
-    const mark = over && make("span", "badge error", "over");
-    const delta = change !== 0 && make("span", change > 0 ? "delta hurt" : "delta helped",
-                                       `${change > 0 ? "▲" : "▼"} ${Math.abs(change)}`);
-    const figures =
-        make("span", "figures", make("span", {}, make("b", {}, cost), limit), mark, delta);
+    const limit = budget !== undefined && make("span", "dim", `/ ${budget}`);
+    const figures = make("span", "figures", make("b", over ? "hurt" : "", cost), limit,
+                         over && make("span", "badge error", "over"), change);
     const kind = budget === undefined ? "free" : over ? "over" : "within";
     return make("span", "gauge", figures, bar(cost / (budget ?? scale) || 0, kind));
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ */
+function button(label, action) {
+    const made = make("button", {class : "tool", "data-key" : label}, label);
+    made.addEventListener("click", action);
+    return made;
+}
+
+/**
+ * @param {string} label
+ * @param {() => HTMLElement|null} find What holds the text. It is selected if copying is refused.
+ */
+function copyButton(label, find) {
+    const made = button(label, async () => {
+        const holder = find();
+        if (!holder)
+            return;
+        try {
+            await navigator.clipboard.writeText(holder.textContent ?? "");
+            made.textContent = "Copied";
+        } catch {
+            getSelection()?.selectAllChildren(holder);
+            made.textContent = "Selected: copy it";
+        }
+        setTimeout(() => made.textContent = label, 1500);
+    });
+    return made;
 }
 
 /**
@@ -85,10 +152,12 @@ function gauge(cost, budget, before, scale) {
  * @param {(name: string) => void} choose
  */
 function choice(label, names, chosen, choose) {
-    const buttons =
-        names.map(name => make("button", {"aria-pressed" : `${name === chosen}`}, name));
-    buttons.forEach((button, i) => button.addEventListener("click", () => {
-        buttons.forEach(other => other.setAttribute("aria-pressed", `${other === button}`));
+    const buttons = names.map(
+        name =>
+            make("button", {"aria-pressed" : `${name === chosen}`, "data-key" : `${label} ${name}`},
+                 name));
+    buttons.forEach((one, i) => one.addEventListener("click", () => {
+        buttons.forEach(other => other.setAttribute("aria-pressed", `${other === one}`));
         choose(names[i]);
     }));
     return make("div", {class : "choice", role : "group", "aria-label" : label}, buttons);

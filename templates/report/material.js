@@ -1,5 +1,7 @@
 // The view of one material.
 
+/** @typedef {{nodes: Node[], stage?: Stage}} View The stage has not been drawn yet. */
+
 /**
  * @param {Row} row
  * @param {Stored} stored
@@ -10,14 +12,18 @@ async function openSubject(row, stored) {
     const details = await readJson(stored);
     /** @type {Reflection} */
     const reflection = await readJson(details.reflection);
-    const members = reflection.blocks.find(block => block.parameters)?.members || [];
+    /** @type {Work} */
+    const work =
+        remembered(`material ${row.name}`, {options : [], tuning : {}, pose : {}, choices : {}});
     return {
         row,
         details,
         reflection,
         variants : reflection.variants.map((variant, i) => ({...variant, ...details.variants[i]})),
-        options : new Set(),
-        parameters : new Map(members.map(member => [member.name, defaultOf(member)])),
+        options : new Set(work.options.filter(name => reflection.options.includes(name))),
+        parameters : new Map(
+            parametersOf(reflection).map(member => [member.name, tunedValues(work, member)])),
+        work,
     };
 }
 
@@ -36,12 +42,12 @@ function materialHeading(row) {
 }
 
 /** @param {Change} change */
-function changeCells({variant, metric, kind, before, after}) {
-    const moved = kind === "hurt" || kind === "helped";
-    const difference = after - before;
+function changeCells(change) {
+    const {variant, metric, kind, before, after} = change;
     return [
-        variant, spaced(metric), kind === "added" ? "–" : before, kind === "removed" ? "–" : after,
-        make("b", kind, moved ? `${difference > 0 ? "▲" : "▼"} ${Math.abs(difference)}` : kind)
+        variant, spaced(metric), make("b", {}, kind === "added" ? "–" : before),
+        make("b", {}, kind === "removed" ? "–" : after),
+        growthOf(change) ? delta(change, metric) : kind
     ];
 }
 
@@ -61,32 +67,38 @@ function remarkPanels(row) {
 
 /**
  * @param {Row} row
- * @returns {Promise<Node[]>}
+ * @returns {Promise<View>}
  */
 async function materialView(row) {
     if (!row.details) {
         const sources = await Promise.all(
             (row.failed || []).map(source => sourceListing(source, [], row.findings)));
-        return [
-            materialHeading(row), make("div", "panels", remarkPanels(row),
-                                       sources.map(listing => panel("Source", [], listing)))
-        ];
+        const panels = make("div", "panels", remarkPanels(row),
+                            sources.map(listing => panel("Source", [], listing)));
+        return {nodes : [ materialHeading(row), panels ]};
     }
     const subject = await openSubject(row, row.details);
     const {options, parameters} = subject;
     const drawn =
         row.stand_in ? {...await openSubject(row, row.stand_in), options, parameters} : subject;
-    const drawing = drawn.details.drawing;
-    const stage = new Stage(subject, drawn, drawing && await readJson(drawing.studio));
+    const stage = new Stage(subject, drawn, await openStudio(drawn.details.drawing));
     const panels = costPanels(subject);
+    const controls = new Controls(stage, async () => {
+        stage.redraw();
+        await update();
+    });
     const update = () => {
         stage.writeCaptions();
-        return Promise.all(panels.map(one => one.update())).then(() => void stage.redraw());
+        return Promise.all([ controls.explain(), ...panels.map(one => one.update()) ]);
     };
     await update();
+    const alert = row.errors.length > 0 &&
+                  make("div", {class : "card alert", role : "alert"},
+                       make("h2", {}, "The file does not compile. This is its last good state."),
+                       findingList(row.errors));
     const rest = make("div", "panels", remarkPanels(row), panels.map(one => one.element));
-    return [
-        materialHeading(row),
-        make("div", "workbench", stage.element, stageControls(stage, update), rest)
-    ];
+    const bench =
+        make("div", "workbench", make("div", "show", alert, stage.element, stage.wipe.element),
+             controls.element, rest);
+    return {nodes : [ materialHeading(row), bench ], stage};
 }

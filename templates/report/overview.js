@@ -1,11 +1,15 @@
-// The table of materials. Only the rows in view are in the document.
+// The table of materials.
 
-const ROW_HEIGHT = 52; // As in overview.css.
-const SPARE_ROWS = 6;
+// Below this width, with so much more for each tier, a row takes more than one line.
+const [LEAST_WIDTH, TIER_WIDTH] = [ 640, 112 ];
 const SEVERITIES = [ "note", "warning", "error" ];
 
 /**
- * @typedef {{title: string, key: (row: Row) => number|string, cell: (row: Row) => Child}} Column
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {string} kind For the style sheet.
+ * @property {(row: Row) => number|string} key
+ * @property {(row: Row) => Child} cell
  */
 
 /** @type {Record<string, (row: Row) => boolean>} */
@@ -18,23 +22,14 @@ const FILTERS = {
     "Failed" : row => row.failed !== undefined,
 };
 
-/**
- * The most that the baseline has for any variant of a tier.
- * @param {Row} row
- * @param {string} tier
- * @param {string} metric
- */
-function recordedCost(row, tier, metric) {
-    const variants = row.recorded.filter(recorded => recorded.variant.startsWith(`${tier}.`));
-    return variants.length ? Math.max(...variants.map(one => one.cost[metric])) : undefined;
-}
-
 /** @param {Row} row */
 function nameCell(row) {
-    const link = make("a", {href : `#${encodeURIComponent(row.name)}`}, row.name);
+    const link = make(
+        "a", {href : `#${encodeURIComponent(row.name)}`, "data-key" : `row ${row.name}`}, row.name);
     const isNew = row.changes.length > 0 && !row.recorded.length;
     return make("div", "name", make("span", {}, link, isNew && make("span", "badge", "new")),
-                make("span", "path", row.failed ? "did not compile" : row.path));
+                row.failed ? make("span", "path error", "did not compile")
+                           : make("span", "path", row.path));
 }
 
 /**
@@ -51,29 +46,44 @@ function findingsCell(row) {
         return make("span", "dim", "–");
     const rules = [...new Set(row.findings.map(finding => finding.rule)) ].join(", ");
     const badge = make("span", `badge ${SEVERITIES[worstFinding(row)]}`, row.findings.length);
-    return make("div", {class : "rules", title : rules}, badge, make("span", "path", rules));
+    return make("div", "rules", badge, make("span", "path", rules));
 }
 
 class Overview {
-    /** @param {Index} index */
-    constructor(index) {
-        this.index = index;
-        this.metric = index.metrics[0];
-        this.filter = "Materials";
-        this.sorted = 0;
-        this.direction = 1;
-        this.scroller = byId("scroller");
+    constructor() {
+        this.chosen = remembered("overview", {
+            metric : "instructions",
+            filter : "Materials",
+            sorted : "Material",
+            direction : 1,
+            search : "",
+            top : 0
+        });
         this.table = /** @type {HTMLTableElement} */ (byId("materials"));
         this.search = /** @type {HTMLInputElement} */ (byId("search"));
+        this.metric = /** @type {HTMLSelectElement} */ (byId("metric"));
+        this.window = new RowWindow(byId("scroller"), this.table);
         /** @type {Row[]} */
+        this.all = [];
+        /** @type {Row[]} Those that pass the filters, in order. */
         this.rows = [];
-        /** @type {Map<number, HTMLElement>} */
-        this.drawn = new Map();
-        this.spacers = [ make("tr", "spacer"), make("tr", "spacer") ];
-        this.columns = this.makeColumns();
-        this.addTotals();
-        this.addHeadings();
+        /** @type {Column[]} */
+        this.columns = [];
+        this.tierCount = 0;
         this.listen();
+    }
+
+    /** @param {Index} index */
+    show(index) {
+        this.all = index.rows;
+        this.columns = this.makeColumns(index);
+        this.metric.replaceChildren(
+            ...index.metrics.map(name => make("option", {value : name}, spaced(name))));
+        this.metric.value = this.chosen.metric;
+        this.search.value = this.chosen.search;
+        this.addTotals(index);
+        this.addHeadings();
+        this.refresh(this.chosen.top);
     }
 
     /**
@@ -84,85 +94,142 @@ class Overview {
         const tierOf = (/** @type {Row} */ row) => row.tiers.find(tier => tier.name === name);
         return {
             title : name,
-            key : row => tierOf(row)?.cost[this.metric] ?? -1,
+            kind : "tier",
+            key : row => tierOf(row)?.cost[this.chosen.metric] ?? -1,
             cell : row => {
-                const tier = tierOf(row);
+                const [tier, metric] = [ tierOf(row), this.chosen.metric ];
                 if (!tier || tier.absent)
                     return make("span", "dim", tier ? "absent" : "–");
-                const most = Math.max(...row.tiers.map(one => one.cost[this.metric]));
-                return gauge(tier.cost[this.metric], tier.budget[this.metric],
-                             recordedCost(row, name, this.metric), most);
+                const most = Math.max(...row.tiers.map(one => one.cost[metric]));
+                const changes = row.changes.filter(change => change.variant.startsWith(`${name}.`));
+                return gauge(tier.cost[metric], tier.budget[metric], most,
+                             delta(leadingChange(changes, metric), metric));
             },
         };
     }
 
-    /** @returns {Column[]} */
-    makeColumns() {
-        const tiers = new Set(this.index.rows.flatMap(row => row.tiers.map(tier => tier.name)));
+    /** @returns {Column} */
+    growthColumn() {
+        const leading = (/** @type {Row} */ row) => leadingChange(row.changes, this.chosen.metric);
+        return {
+            title : "Growth",
+            kind : "growth",
+            key : row =>
+                Number(leading(row) && growthOf(/** @type {Change} */ (leading(row)))) || 0,
+            cell : row => delta(leading(row), this.chosen.metric) ?? make("span", "dim", "–"),
+        };
+    }
+
+    /**
+     * @param {Index} index
+     * @returns {Column[]}
+     */
+    makeColumns(index) {
+        const tiers = new Set(index.rows.flatMap(row => row.tiers.map(tier => tier.name)));
+        this.tierCount = tiers.size;
         return [
-            {title : "Material", key : row => row.name.toLowerCase(), cell : nameCell},
+            {
+                title : "Material",
+                kind : "material",
+                key : row => row.name.toLowerCase(),
+                cell : nameCell
+            },
             ...[...tiers].map(name => this.tierColumn(name)),
-            {title : "Textures", key : row => row.textures ?? -1, cell : row => row.textures},
-            {title : "Variants", key : row => row.variants ?? -1, cell : row => row.variants},
+            ...index.baseline ? [ this.growthColumn() ] : [],
+            {
+                title : "Textures",
+                kind : "count",
+                key : row => row.textures ?? -1,
+                cell : row => row.textures
+            },
+            {
+                title : "Variants",
+                kind : "count",
+                key : row => row.variants ?? -1,
+                cell : row => row.variants
+            },
             {
                 title : "Findings",
+                kind : "findings",
                 key : row => worstFinding(row) * 1e6 + row.findings.length,
                 cell : findingsCell
             },
         ];
     }
 
-    addTotals() {
-        const totals = byId("totals");
-        for (const [title, passes] of Object.entries(FILTERS)) {
-            const count = this.index.rows.filter(passes).length;
-            if (title === "Changed" ? !this.index.baseline : title === "Failed" && !count)
-                continue;
-            const button =
-                make("button", {class : "card", "aria-pressed" : !totals.children.length + ""},
-                     make("b", {}, count.toLocaleString("en")), title);
-            button.classList.toggle("alarming", count > 0 && /^(Over|Failed)/.test(title));
-            button.addEventListener("click", () => {
-                for (const other of totals.children)
-                    other.setAttribute("aria-pressed", `${other === button}`);
-                this.filter = title;
+    /** @param {Index} index */
+    addTotals(index) {
+        const counts =
+            Object.entries(FILTERS)
+                .map(([ title, passes ]) => ({title, count : index.rows.filter(passes).length}))
+                .filter(({title, count}) =>
+                            title === "Changed" ? index.baseline : title !== "Failed" || count);
+        if (!counts.some(({title}) => title === this.chosen.filter))
+            this.chosen.filter = "Materials";
+        const buttons = counts.map(({title, count}) => {
+            const total = make("button", {
+                class : "card",
+                "aria-pressed" : `${title === this.chosen.filter}`,
+                "data-key" : title
+            },
+                               make("b", {}, count.toLocaleString("en")), title);
+            total.classList.toggle("alarming", count > 0 && /^(Over|Failed)/.test(title));
+            total.addEventListener("click", () => {
+                buttons.forEach(other => other.setAttribute("aria-pressed", `${other === total}`));
+                this.chosen.filter = title;
                 this.refresh();
             });
-            totals.append(button);
-        }
+            return total;
+        });
+        byId("totals").replaceChildren(...buttons);
     }
 
     addHeadings() {
-        this.table.tHead?.append(make("tr", {}, this.columns.map((column, i) => {
-            const button = make("button", {}, column.title);
-            button.addEventListener("click", () => {
-                this.direction = this.sorted === i ? -this.direction : i ? -1 : 1;
-                this.sorted = i;
+        this.table.tHead?.replaceChildren(make("tr", {}, this.columns.map(({title, kind}, i) => {
+            const heading = make("button", {"data-key" : `sort ${title}`}, title);
+            heading.addEventListener("click", () => {
+                this.chosen.direction = this.chosen.sorted === title ? -this.chosen.direction
+                                        : i                          ? -1
+                                                                     : 1;
+                this.chosen.sorted = title;
                 this.refresh();
             });
-            return make("th", {scope : "col"}, button);
+            return make("th", {scope : "col", "data-kind" : kind}, heading);
         })));
-        this.table.style.setProperty("--tiers", `${this.columns.length - 4}`);
+        this.table.style.setProperty("--tiers", `${Math.max(Math.min(this.tierCount, 4), 1)}`);
+        this.fit();
+    }
+
+    fit() {
+        this.table.classList.toggle("stacked",
+                                    innerWidth < LEAST_WIDTH + this.tierCount * TIER_WIDTH);
     }
 
     listen() {
-        const metric = /** @type {HTMLSelectElement} */ (byId("metric"));
-        metric.append(
-            ...this.index.metrics.map(name => make("option", {value : name}, spaced(name))));
-        metric.addEventListener("change", () => {
-            this.metric = metric.value;
+        this.metric.addEventListener("change", () => {
+            this.chosen.metric = this.metric.value;
             this.refresh();
         });
-        this.search.addEventListener("input", () => this.refresh());
-        this.scroller.addEventListener("scroll", () => this.draw());
-        addEventListener("resize", () => this.draw());
+        this.search.addEventListener("input", () => {
+            this.chosen.search = this.search.value;
+            this.refresh();
+        });
+        const {scroller} = this.window;
+        scroller.addEventListener("scroll", () => this.chosen.top = scroller.clientHeight
+                                                                        ? scroller.scrollTop
+                                                                        : this.chosen.top);
+        addEventListener("resize", () => {
+            this.fit();
+            this.window.draw();
+        });
         byId("overview").addEventListener("keydown", event => this.move(event));
     }
 
     /** @param {KeyboardEvent} event */
     move(event) {
-        const at = [...this.drawn ].find(([, line ]) => line.contains(document.activeElement))?.[0];
-        const page = Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 1;
+        const at = this.window.focused();
+        const page = Math.max(
+            Math.floor(this.window.scroller.clientHeight / (this.window.heights[at] ?? 1)) - 1, 1);
         /** @type {Record<string, number>} */
         const steps = {
             ArrowDown : 1,
@@ -172,66 +239,37 @@ class Overview {
             End : Infinity,
             Home : -Infinity
         };
-        if (at === undefined ? event.target !== this.search || event.key !== "ArrowDown"
-                             : !steps[event.key])
+        if (at < 0 ? event.target !== this.search || event.key !== "ArrowDown" : !steps[event.key])
             return;
         event.preventDefault();
-        this.focus(Math.max(0, Math.min((at ?? -1) + steps[event.key], this.rows.length - 1)));
+        this.window.focus(Math.max(0, Math.min(at + steps[event.key], this.rows.length - 1)));
     }
 
-    /** @param {number} place */
-    focus(place) {
-        const least = (place + 2) * ROW_HEIGHT - this.scroller.clientHeight;
-        this.scroller.scrollTop =
-            Math.min(Math.max(this.scroller.scrollTop, least), place * ROW_HEIGHT);
-        this.draw();
-        this.drawn.get(place)?.querySelector("a")?.focus({preventScroll : true});
-    }
-
-    refresh() {
-        const words = this.search.value.toLowerCase().split(/\s+/);
-        const key = this.columns[this.sorted].key;
+    /** @param {number} top Where to scroll to. */
+    refresh(top = 0) {
+        const {filter, direction} = this.chosen;
+        const words = this.chosen.search.toLowerCase().split(/\s+/);
+        const sorted =
+            Math.max(this.columns.findIndex(column => column.title === this.chosen.sorted), 0);
         const order = new Intl.Collator("en", {numeric : true});
         this.rows =
-            this.index.rows.filter(FILTERS[this.filter])
+            this.all.filter(FILTERS[filter])
                 .filter(row => words.every(word => row.words.includes(word)))
-                .sort((first, second) => {
-                    const [a, b] = [ key(first), key(second) ];
-                    return this.direction * (this.sorted ? +a - +b : order.compare(`${a}`, `${b}`));
-                });
+                .map(row => ({row, key : this.columns[sorted].key(row)}))
+                .sort((a, b) => direction *
+                                (sorted ? +a.key - +b.key : order.compare(`${a.key}`, `${b.key}`)))
+                .map(({row}) => row);
         this.table.querySelectorAll("thead th").forEach((heading, i) => {
-            const way = this.direction > 0 ? "ascending" : "descending";
-            heading.setAttribute("aria-sort", i === this.sorted ? way : "none");
+            const way = direction > 0 ? "ascending" : "descending";
+            heading.setAttribute("aria-sort", i === sorted ? way : "none");
         });
         this.table.setAttribute("aria-rowcount", `${this.rows.length + 1}`);
-        byId("shown").textContent = `${this.rows.length} of ${this.index.rows.length}`;
+        byId("shown").textContent = `${this.rows.length} of ${this.all.length}`;
         byId("nothing").hidden = this.rows.length > 0;
-        this.drawn.clear();
-        this.table.tBodies[0].replaceChildren(...this.spacers);
-        this.scroller.scrollTop = 0;
-        this.draw();
-    }
-
-    /** Rows that stay in view stay in the document, and so keep the focus. */
-    draw() {
-        const top = this.scroller.scrollTop;
-        const first = Math.max(Math.floor(top / ROW_HEIGHT) - SPARE_ROWS, 0);
-        const end =
-            Math.min(Math.ceil((top + innerHeight) / ROW_HEIGHT) + SPARE_ROWS, this.rows.length);
-        this.spacers[0].style.height = `${first * ROW_HEIGHT}px`;
-        this.spacers[1].style.height = `${(this.rows.length - end) * ROW_HEIGHT}px`;
-        for (const [place, line] of this.drawn)
-            if (place < first || place >= end) {
-                line.remove();
-                this.drawn.delete(place);
-            }
-        for (let place = first; place < end; place++) {
-            if (this.drawn.has(place))
-                continue;
-            const cells = this.columns.map(column => make("td", {}, column.cell(this.rows[place])));
-            const line = make("tr", {"aria-rowindex" : place + 2}, cells);
-            (this.drawn.get(place - 1) || this.spacers[0]).after(line);
-            this.drawn.set(place, line);
-        }
+        this.window.fill(this.rows.length, place => {
+            const cells = this.columns.map(
+                ({kind, cell}) => make("td", {"data-kind" : kind}, cell(this.rows[place])));
+            return make("tr", {"aria-rowindex" : place + 2}, cells);
+        }, top);
     }
 }

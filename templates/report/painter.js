@@ -122,6 +122,7 @@ class Painter {
         this.uniforms = [];
         /** @type {Map<string, Promise<any>>} */
         this.made = new Map();
+        this.era = 0;
     }
 
     /** Frees the programs, textures and meshes of the last material. */
@@ -132,6 +133,7 @@ class Painter {
                                                                : this.gl.deleteProgram(made),
                          () => {});
         this.made.clear();
+        this.era++;
     }
 
     /**

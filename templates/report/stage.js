@@ -1,4 +1,4 @@
-// The tiers side by side: a tile for each, and what goes into drawing it.
+// The tiers side by side: a tile for each, and the pose that they share.
 
 /**
  * The variant that serves the chosen options.
@@ -14,16 +14,48 @@ function variantOf(subject, tier, pass = subject.reflection.passes[0]) {
 }
 
 /**
- * The names of the engine's members that some code reads.
+ * The names of the blocks' members that some code reads.
+ * @param {string} code
+ * @param {Block[]} blocks
+ */
+function membersRead(code, blocks) {
+    return blocks.flatMap(block => {
+        const instance =
+            code.match(new RegExp(`uniform ${block.identifier}\\s*{[^}]*}\\s*(\\w+);`))?.[1];
+        const read = new Set(instance ? code.match(new RegExp(`(?<=\\b${instance}\\.)\\w+`, "g"))
+                                      : code.match(/\w+/g));
+        const isDeclared = code.includes(`uniform ${block.identifier}`);
+        return block.members.filter(member => isDeclared && read.has(member.identifier))
+            .map(member => member.name);
+    });
+}
+
+/**
+ * Likewise, of the engine's.
  * @param {Subject} subject
  * @param {string} code
  */
 function inputsRead(subject, code) {
-    const read = new Set(code.match(/(?<=\.)\w+/g));
-    return subject.reflection.blocks.flatMap(block => block.parameters ? [] : block.members)
-        .filter(member => read.has(member.identifier))
-        .map(member => member.name);
+    return membersRead(code, subject.reflection.blocks.filter(block => !block.parameters));
 }
+
+/**
+ * The studio, with the material's own mesh first among its sets.
+ * @param {Drawing|undefined} drawing
+ * @returns {Promise<Studio|undefined>}
+ */
+async function openStudio(drawing) {
+    if (!drawing)
+        return undefined;
+    /** @type {Studio} */
+    const studio = await readJson(drawing.studio);
+    studio.sets = {...drawing.mesh && {mesh : await readJson(drawing.mesh)}, ...studio.sets};
+    for (const set of Object.values(studio.sets))
+        set.positions = new Float32Array(await readBytes(set.streams[0].values));
+    return studio;
+}
+
+const DEGREES_PER_TILE = 180; // Of a drag.
 
 class Stage {
     /**
@@ -36,7 +68,14 @@ class Stage {
         this.drawn = drawn;
         this.studio = studio;
         this.pose = this.firstPose();
+        const {shape = this.pose.shape} = subject.work.pose;
+        Object.assign(this.pose, subject.work.pose,
+                      {shape : studio?.sets[shape] ? shape : this.pose.shape});
         this.stale = false;
+        /** @type {Promise<void>|undefined} */
+        this.drawing = undefined;
+        this.moved = () => {};
+        this.fitted = {key : "", distance : 1};
         this.tiles = subject.row.tiers.map(
             tier => ({
                 tier,
@@ -47,26 +86,96 @@ class Stage {
                 warning : make("p", "caveat"),
             }));
         this.element =
-            make("div", {class : "tiles", "aria-busy" : "false"},
+            make("div", {class : "tiles", "aria-busy" : "true"},
                  this.tiles.map(tile => make("figure", "card",
                                              make("div", "picture", tile.canvas, tile.notice),
                                              tile.caption, tile.warning)));
         this.element.style.setProperty("--tiers", `${Math.min(this.tiles.length, 4)}`);
+        this.wipe = new Wipe(subject.work.choices,
+                             this.tiles.map(({tier, canvas}) => ({name : tier.name, canvas})));
+        if (studio && subject.row.domain !== "post")
+            [this.wipe, ...this.tiles].forEach(({canvas}) => this.listen(canvas));
     }
 
     /** @returns {Pose} */
     firstPose() {
         const sets = this.studio?.sets || {};
-        const shape = this.subject.row.domain === "ui" ? "plane" : Object.keys(sets)[0];
-        const angles = anglesOf(sets[shape]?.light_direction || [ 0, 0, 1 ], !!this.studio?.z_up);
+        const {shape = "", scale = [ 1, 1, 1 ], distance = 0} =
+            this.drawn.details.drawing?.preview ?? {};
+        const {azimuth, elevation} =
+            anglesOf(sets[shape]?.light_direction || [ 0, 0, 1 ], !!this.studio?.z_up);
         return {
             shape,
-            scale : [ 1, 1, 1 ],
+            scale,
+            distance,
             turn : 0,
-            ...angles,
+            tilt : 0,
+            azimuth,
+            elevation,
             brightness : 1,
             time : sets[shape]?.time
         };
+    }
+
+    /** @param {Partial<Pose>} change */
+    move(change) {
+        Object.assign(this.pose, change);
+        Object.assign(this.subject.work.pose, change);
+        this.moved();
+        this.redraw();
+    }
+
+    resetPose() {
+        this.move(this.firstPose());
+        this.subject.work.pose = {};
+    }
+
+    /** The distance at which the shape just fits. */
+    fittedDistance() {
+        const {shape, scale} = this.pose;
+        const set = this.studio?.sets[shape];
+        const key = `${shape} ${scale}`;
+        if (set && key !== this.fitted.key)
+            this.fitted = {key, distance : set.distance * cameraRetreat(set, this.pose)};
+        return this.fitted.distance;
+    }
+
+    distance() {
+        return this.pose.distance || this.fittedDistance();
+    }
+
+    /** @param {number} distance */
+    setDistance(distance) {
+        const fitted = this.fittedDistance();
+        this.move({distance : Math.min(Math.max(distance, fitted / 100), fitted * 1000)});
+    }
+
+    /** @param {HTMLCanvasElement} canvas */
+    listen(canvas) {
+        let last = [ 0, 0 ];
+        canvas.classList.add("turns");
+        canvas.addEventListener("pointerdown", event => {
+            canvas.setPointerCapture(event.pointerId);
+            last = [ event.clientX, event.clientY ];
+        });
+        canvas.addEventListener("pointermove", event => {
+            if (!canvas.hasPointerCapture(event.pointerId))
+                return;
+            const [across, down] = [ event.clientX, event.clientY ].map(
+                (now, i) => (now - last[i]) * DEGREES_PER_TILE / canvas.clientWidth);
+            last = [ event.clientX, event.clientY ];
+            const turn = ((this.pose.turn + across + 180) % 360 + 360) % 360 - 180;
+            this.move({
+                turn : +turn.toFixed(1),
+                tilt : +Math.min(Math.max(this.pose.tilt + down, -90), 90).toFixed(1)
+            });
+        });
+        if (this.subject.row.domain !== "ui")
+            canvas.addEventListener("wheel", event => {
+                event.preventDefault();
+                this.setDistance(this.distance() * 1.0015 **
+                                 (event.deltaY * (event.deltaMode ? 30 : 1)));
+            }, {passive : false});
     }
 
     writeCaptions() {
@@ -78,31 +187,36 @@ class Stage {
                                          variant && make("span", "dim", "instructions")));
             if (!variant)
                 continue;
-            const before = row.recorded.find(recorded => recorded.variant === variant.stem);
+            const changes = row.changes.filter(change => change.variant === variant.stem);
             const others = Object.entries(variant.cost).slice(1).map(([ metric, cost ]) => {
                 const budget = tier.budget[metric];
                 return make("div", cost > budget ? "hurt" : "", make("dt", {}, spaced(metric)),
                             make("dd", {}, budget === undefined ? cost : `${cost} / ${budget}`));
             });
-            caption.append(gauge(variant.cost.instructions, tier.budget.instructions,
-                                 before?.cost.instructions, most),
+            const change = delta(leadingChange(changes, "instructions"), "instructions");
+            caption.append(gauge(variant.cost.instructions, tier.budget.instructions, most, change),
                            make("dl", {}, others));
         }
     }
 
     /** Changes that come while it draws are drawn together afterwards. */
-    async redraw() {
+    redraw() {
         this.stale = true;
-        if (this.element.getAttribute("aria-busy") === "true")
-            return;
         this.element.setAttribute("aria-busy", "true");
+        return this.drawing ??= this.drawWhileStale();
+    }
+
+    async drawWhileStale() {
         while (this.stale) {
-            await new Promise(requestAnimationFrame);
+            // A page that is behind the editor gets no frames, and must still follow saves.
+            await new Promise(document.hidden ? resolve => resolve(0) : requestAnimationFrame);
             this.stale = false;
-            const pose = structuredClone(this.pose);
+            const pose = {...structuredClone(this.pose), distance : this.distance()};
             for (const tile of this.tiles)
                 await this.drawTile(tile, pose);
+            this.wipe.draw();
         }
+        this.drawing = undefined;
         this.element.setAttribute("aria-busy", "false");
     }
 
@@ -124,155 +238,19 @@ class Stage {
                     variant.code.essl
                         ? "Not drawn: try `underglow preview`, which draws more, or says why not."
                         : "Not drawn: it has no ESSL.");
-            /** @type {string[]} */
-            const warnings = [];
-            const shot = await this.prepare(variant, drawing, this.studio, pose, warnings);
-            if (variant.is_outline)
-                shot.beneath = await this.greyShape(shot, pose);
-            if (this.element.isConnected)
-                getPainter().paint(shot, tile.canvas);
+            const setter = new Setter(this.drawn, variant, drawing, this.studio, pose);
+            const painter = getPainter();
+            const era = painter.era;
+            const shot = await setter.prepare();
+            // Another view has freed the painter's objects meanwhile, so this one is on its way
+            // out.
+            if (era === painter.era)
+                painter.paint(shot, tile.canvas);
             tile.notice.textContent = "";
-            tile.warning.textContent = warnings.join(" ");
+            tile.warning.textContent = setter.warnings.join(" ");
         } catch (error) {
             tile.notice.textContent = /** @type {Error} */ (error).message;
         }
         tile.canvas.hidden = tile.notice.textContent !== "";
-    }
-
-    /**
-     * @param {Variant} variant
-     * @param {Drawing} drawing
-     * @param {Studio} studio
-     * @param {Pose} pose
-     * @param {string[]} warnings
-     * @returns {Promise<Shot>}
-     */
-    async prepare(variant, drawing, studio, pose, warnings) {
-        const set = studio.sets[pose.shape];
-        const stages = variant.code.essl;
-        const code = await readText(stages.vertex) + await readText(stages.fragment);
-        const unknown = inputsRead(this.drawn, code).filter(name => studio.unknown.includes(name));
-        const members = this.drawn.reflection.blocks.flatMap(block => block.members);
-        if (members.some(member => member.type === "mat4" && unknown.includes(member.name)))
-            throw new Error(
-                `Not drawn: previews have no value for this contract's ${unknown.join(", ")}.`);
-        if (unknown.length)
-            warnings.push(`Drawn with 0 for the engine's ${unknown.join(", ")}.`);
-        const painter = getPainter();
-        return {
-            studio,
-            state : variant.state,
-            encodes : variant.encodes,
-            program : await painter.program(stages),
-            backdrop : await painter.texture(set.backdrop,
-                                             {kind : "2d", wrap : "clamp", filter : "nearest"}),
-            blocks : await this.prepareBlocks(drawing, studio, pose),
-            textures : await this.prepareTextures(variant, drawing, set, warnings),
-            attributes : await this.prepareAttributes(variant, set),
-            indices : await painter.buffer(set.indices, GL.ELEMENT_ARRAY_BUFFER, false),
-            indexCount : set.indices[2] / 4,
-        };
-    }
-
-    /**
-     * @param {Drawing} drawing
-     * @param {Studio} studio
-     * @param {Pose} pose
-     */
-    async prepareBlocks(drawing, studio, pose) {
-        const set = studio.sets[pose.shape];
-        const retreat =
-            cameraRetreat(new Float32Array(await readBytes(set.streams[0].values)), pose);
-        return Promise.all(this.drawn.reflection.blocks.map(async block => {
-            const bytes = block.parameters ? parameterBytes(this.drawn, block, drawing)
-                                           : poseBlock(await readBytes(set.blocks[block.name]),
-                                                       block, pose, studio.z_up, retreat);
-            return {identifier : block.identifier, bytes};
-        }));
-    }
-
-    /**
-     * @param {Variant} variant
-     * @param {Drawing} drawing
-     * @param {StudioSet} set
-     * @param {string[]} warnings
-     */
-    async prepareTextures(variant, drawing, set, warnings) {
-        const textures = [];
-        for (const [i, sampled] of this.drawn.reflection.textures.entries()) {
-            if (!variant.textures.includes(sampled.name))
-                continue;
-            const {image, file} = drawing.textures[i];
-            /** @type {Picture|undefined} */
-            const own = file ? await readJson(file) : set.images[sampled.name];
-            if (own?.problem)
-                warnings.push(`Cannot read the file of ${sampled.name}: ${own.problem}.`);
-            textures.push(
-                {sampled, texture : await getPainter().texture(own?.mips ? own : image, sampled)});
-        }
-        for (const buffer of this.drawn.reflection.buffers || []) {
-            const {name, identifier, origin, format, width, height} = buffer;
-            const pixels = (origin === "engine" ? set : drawing).buffers[name];
-            const sampled =
-                {name, identifier, file : "", kind : "2d", wrap : "clamp", filter : "nearest"};
-            const picture = {format, mips : [ {width, height, depth : 1, pixels} ]};
-            textures.push({sampled, texture : await getPainter().texture(picture, sampled)});
-        }
-        return textures;
-    }
-
-    /**
-     * @param {Variant} variant
-     * @param {StudioSet} set
-     */
-    prepareAttributes(variant, set) {
-        const read =
-            this.drawn.reflection.attributes.filter(one => variant.attributes.includes(one.name));
-        return Promise.all(read.map(async attribute => {
-            const given = attribute.is_parameter ? this.drawn.parameters.get(attribute.name)
-                                                 : set.settings[`mesh.${attribute.name}`];
-            const value =
-                [ 0, 0, 0, 1 ].map((missing, i) => given ? given[i % given.length] : missing);
-            const stream = set.streams.find(one => one.name === attribute.name);
-            if (given || !stream)
-                return {attribute, value};
-            const buffer =
-                await getPainter().buffer(stream.values, GL.ARRAY_BUFFER, isWhole(attribute.type));
-            return {attribute, value, buffer, components : stream.components};
-        }));
-    }
-
-    /**
-     * @param {Shot} outline
-     * @param {Pose} pose
-     * @returns {Promise<Shot>}
-     */
-    async greyShape(outline, pose) {
-        const painter = getPainter();
-        const values = new Float32Array(36);
-        values[outline.studio.z_up ? 34 : 33] = 1;
-        this.drawn.reflection.blocks.forEach((block, i) => block.members.forEach(member => {
-            const place = [ "view_projection", "model" ].indexOf(member.name);
-            if (place >= 0 && !block.parameters)
-                values.set(new Float32Array(outline.blocks[i].bytes, member.offset, 16),
-                           place * 16);
-        }));
-        const streams = outline.studio.sets[pose.shape].streams.slice(0, 2);
-        const attributes = await Promise.all(streams.map(
-            async ({name, components, values}, location) => ({
-                attribute :
-                    {name, location, type : "vec3", per_instance : false, is_parameter : false},
-                buffer : await painter.buffer(values, GL.ARRAY_BUFFER, false),
-                components,
-                value : [],
-            })));
-        return {
-            ...outline,
-            program : painter.greyProgram,
-            state : {blend : "opaque", cull : "back", depth_test : true, depth_write : true},
-            blocks : [ {identifier : "grey", bytes : values.buffer} ],
-            textures : [],
-            attributes,
-        };
     }
 }

@@ -27,10 +27,11 @@
  * @property {string} metric
  * @property {number} before
  * @property {number} after
+ * @property {boolean} unbounded It is hurt by a loop with no bound, whatever the figures.
  */
 
 /**
- * A material, or a file that did not compile. The page adds the last four.
+ * A material, or a file that did not compile. The page adds the last five.
  * @typedef {object} Row
  * @property {string} name
  * @property {string} path
@@ -42,6 +43,7 @@
  * @property {Stored} [details]
  * @property {Stored} [stand_in] Its details under the contract that pictures are drawn with.
  * @property {Source[]} [failed]
+ * @property {Finding[]} errors Why its file does not compile now.
  * @property {Finding[]} findings
  * @property {Recorded[]} recorded
  * @property {Change[]} changes
@@ -56,6 +58,16 @@
  * @property {{name: string, recorded: Recorded[], changes: Change[]}} [baseline]
  */
 
+/**
+ * What `report --watch` leaves beside the page after each save.
+ * @typedef {object} News
+ * @property {string} session Pages of one session number their chunks alike.
+ * @property {number} first_chunk
+ * @property {string[]} chunks
+ * @property {Stored} index
+ */
+
+/** @typedef {{source: number, line: number}} Place The source is -1 if there is none. */
 /** @typedef {{instructions: number, vertex_instructions: number}} Share */
 
 /**
@@ -63,8 +75,8 @@
  * @property {Record<string, Record<string, Stored>>} code By target, then stage.
  * @property {boolean} [encodes] It writes the display's signal, not linear light.
  * @property {boolean} [is_outline]
- * @property {(Share & {name: string, form: string})[]} terms
- * @property {(Share & {source: number, line: number})[]} lines
+ * @property {(Share & Place & {name: string, form: string})[]} terms
+ * @property {(Share & Place)[]} lines
  */
 
 /**
@@ -72,6 +84,7 @@
  * @property {Stored} reflection
  * @property {Source[]} sources
  * @property {VariantDetails[]} variants In the reflection's order.
+ * @property {string[]} own_defaults The parameters that its own `defaults` names.
  * @property {Drawing} [drawing]
  */
 
@@ -89,6 +102,8 @@
  * @property {{image: Picture, file?: Stored}[]} textures In the reflection's order.
  * @property {Record<string, Stored>} buffers The material's.
  * @property {Stored} studio
+ * @property {Stored} [mesh] A set with the material's own mesh.
+ * @property {{shape: string, scale: number[], distance: number}} preview A distance of 0 fits.
  */
 
 /**
@@ -100,6 +115,9 @@
  * @property {Record<string, Picture>} images
  * @property {Record<string, Stored>} blocks
  * @property {Record<string, Stored>} buffers The engine's.
+ * @property {Float32Array} positions The page adds them.
+ * @property {number[]} centre Of the mesh.
+ * @property {number} distance The camera's.
  * @property {number[]} light_direction
  * @property {number} time
  */
@@ -204,15 +222,27 @@
  * @property {Variant[]} variants
  * @property {Set<string>} options
  * @property {Map<string, number[]>} parameters
+ * @property {Work} work
  */
 
 /**
  * @typedef {object} Pose
  * @property {string} shape
  * @property {number[]} scale
- * @property {number} turn In degrees, as are the next two.
+ * @property {number} distance 0 for one at which the shape just fits.
+ * @property {number} turn In degrees, as are the next three.
+ * @property {number} tilt
  * @property {number} azimuth
  * @property {number} elevation
  * @property {number} brightness
  * @property {number} time
+ */
+
+/**
+ * What a reader has done to one material. It holds only what they have touched.
+ * @typedef {object} Work
+ * @property {string[]} options
+ * @property {Record<string, {from: number[], to: number[]}>} tuning
+ * @property {Partial<Pose>} pose
+ * @property {Record<string, string>} choices
  */

@@ -61,7 +61,8 @@ static ug_fitting *open_at(const char *text, uint32_t sparse) {
     ug_subject *subject = UG_NEW(&scratch, ug_subject, 1);
     assert_true(ug_open_subject(&scratch, unit, unit->materials.items, subject, &diagnostics));
     assert_true(ug_load_subject_textures(&scratch, subject, &options, &diagnostics));
-    ug_judge *judge = ug_open_judge(&scratch, subject, sparse, NULL, &diagnostics);
+    ug_judge *judge =
+        ug_open_judge(&scratch, subject, sparse, &(ug_compile_options){0}, &diagnostics);
     assert_non_null(judge);
     return ug_open_fitting(&scratch, subject, judge, 0);
 }
