@@ -8,8 +8,8 @@ target_link_libraries(underglow_compiler PUBLIC underglow_backends underglow_run
                       ug_stb ug_spng ug_zlib ug_zstd ug_blake2)
 underglow_strict(underglow_compiler)
 
-# The evaluator's loops vectorise only if arithmetic need neither set errno nor trap. No value changes.
+# The evaluator's and the ray tracer's loops vectorise only if arithmetic need neither set errno nor trap. No value changes.
 if(NOT MSVC)
-  file(GLOB evaluator eval/*.c)
+  file(GLOB evaluator eval/*.c meshes/tree.c)
   set_source_files_properties(${evaluator} PROPERTIES COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 endif()

@@ -2,6 +2,10 @@ add_executable(counts hosts/counts.c)
 target_link_libraries(counts PRIVATE Underglow::runtime)
 underglow_strict(counts)
 
+add_executable(unpack hosts/unpack.c)
+target_link_libraries(unpack PRIVATE Underglow::runtime ug_zstd)
+underglow_strict(unpack)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(models REQUIRED IMPORTED_TARGET assimp cglm stb)
 pkg_check_modules(windows REQUIRED IMPORTED_TARGET sdl2 epoxy)

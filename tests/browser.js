@@ -10,12 +10,53 @@ const FLAGS = [
     ...process.getuid() === 0 ? [ "--no-sandbox" ] : []
 ];
 
-class Browser {
-    constructor(profile, flags = []) {
-        this.child = spawn("chromium", [...FLAGS, ...flags, `--user-data-dir=${profile}` ],
-                           {stdio : [ "ignore", "ignore", "ignore", "pipe", "pipe" ]});
+/** What any browser can do, given `run`. */
+class Driver {
+    constructor() {
         this.waiting = [];
         this.errors = [];
+    }
+
+    async until(condition, ...values) {
+        // The limit only ends a hang.
+        for (let round = 0; !await this.run(condition, ...values); round++) {
+            assert.ok(round < 6000, `never true: ${condition}`);
+            if (this.errors.length)
+                throw new Error(this.errors.splice(0).join("\n"));
+            await new Promise(resolve => setTimeout(resolve, 30));
+        }
+    }
+
+    /** Waits until nothing in the page says that it is busy. */
+    settle() {
+        return this.until(() => !document.querySelector('[aria-busy="true"]'));
+    }
+
+    textOf(selector) {
+        return this.run(selector => document.querySelector(selector).textContent, selector);
+    }
+
+    /**
+     * Runs each function of an object, and fails those after which the page has logged an error.
+     */
+    async runTests(tests) {
+        for (const [name, test] of Object.entries(tests))
+            try {
+                await test();
+                assert.deepEqual(this.errors.splice(0), []);
+                console.log(`ok     ${name}`);
+            } catch (error) {
+                console.log(`FAILED ${name}\n${error.stack}`);
+                process.exitCode = 1;
+            }
+    }
+}
+
+class Browser extends Driver {
+    constructor(profile, flags = []) {
+        super();
+        this.child = spawn("chromium", [...FLAGS, ...flags, `--user-data-dir=${profile}` ],
+                           {stdio : [ "ignore", "ignore", "ignore", "pipe", "pipe" ]});
         let unread = "";
         this.child.stdio[4].setEncoding("utf8").on("data", text => {
             const messages = (unread + text).split("\0");
@@ -70,42 +111,16 @@ class Browser {
         return result.value;
     }
 
-    async until(condition, ...values) {
-        while (!await this.run(condition, ...values)) {
-            if (this.errors.length)
-                throw new Error(this.errors.splice(0).join("\n"));
-            await new Promise(resolve => setTimeout(resolve, 30));
-        }
-    }
-
     async press(key) {
-        const windowsVirtualKeyCode = {Enter : 13, Escape : 27, End : 35, ArrowDown : 40}[key];
+        const windowsVirtualKeyCode =
+            {Tab : 9, Enter : 13, Escape : 27, End : 35, ArrowUp : 38, ArrowDown : 40}[key];
         for (const type of ["keyDown", "keyUp"])
             await this.send("Input.dispatchKeyEvent", {type, key, windowsVirtualKeyCode});
     }
 
-    /** Waits until nothing in the page says that it is busy. */
-    settle() {
-        return this.until(() => !document.querySelector('[aria-busy="true"]'));
-    }
-
-    textOf(selector) {
-        return this.run(selector => document.querySelector(selector).textContent, selector);
-    }
-
-    /**
-     * Runs each function of an object, and fails those after which the page has logged an error.
-     */
-    async runTests(tests) {
-        for (const [name, test] of Object.entries(tests))
-            try {
-                await test();
-                assert.deepEqual(this.errors.splice(0), []);
-                console.log(`ok     ${name}`);
-            } catch (error) {
-                console.log(`FAILED ${name}\n${error.stack}`);
-                process.exitCode = 1;
-            }
+    resize(width, height) {
+        return this.send("Emulation.setDeviceMetricsOverride",
+                         {width, height, deviceScaleFactor : 1, mobile : false});
     }
 
     async close() {
@@ -126,6 +141,7 @@ function distanceFromTile(png, file, size, column = 0) {
 }
 
 module.exports = {
+    Driver,
     Browser,
     distanceFromTile
 };

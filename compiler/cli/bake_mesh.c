@@ -7,7 +7,7 @@
 #include "compiler/report/table.h"
 #include "compiler/support/files.h"
 
-enum { USUAL_RAYS = 64, MOST_RAYS = 4096 };
+enum { USUAL_RAYS = 96, MOST_RAYS = 4096 };
 
 static const char *read_call(const ug_bakery *bakery, ug_mesh_maps_desc *desc) {
     ug_arena *arena = bakery->arena;

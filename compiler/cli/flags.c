@@ -91,7 +91,7 @@ const ug_flag_spec ug_flags[UG_FLAG_COUNT] = {
     [UG_FLAG_BAKE_SIZE] = {"--size", 0, UG_VALUE, "N|WxH", "in texels (default: 512)", NULL},
     [UG_FLAG_SAMPLES] = {"--samples", 0, UG_NUMBER, "N", "average N x N to a texel (default: 2)",
                          NULL},
-    [UG_FLAG_RAYS] = {"--rays", 0, UG_NUMBER, "N", "for each texel's occlusion (default: 64)",
+    [UG_FLAG_RAYS] = {"--rays", 0, UG_NUMBER, "N", "for each texel's occlusion (default: 96)",
                       NULL},
     [UG_FLAG_OCCLUSION_DISTANCE] = {"--distance", 0, UG_VALUE, "LENGTH",
                                     "what is further does not occlude (default: no limit)", NULL},

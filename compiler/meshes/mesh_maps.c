@@ -30,13 +30,14 @@ typedef struct spot {
     float curvature;
 } spot;
 
-/* Spirals that cover a disc evenly, lifted onto the hemisphere: their density is the cosine. */
+/* A golden spiral over a disc, dealt to the sets in turn, and lifted onto the hemisphere, where its
+ * density is the cosine. */
 static const ug_vector *spread_rays(ug_arena *arena, uint32_t count, double sine) {
     ug_vector *ways = UG_NEW(arena, ug_vector, (size_t)SETS * count);
     for (uint32_t set = 0; set < SETS; set++)
         for (uint32_t i = 0; i < count; i++) {
             double out = sine * sqrt((i + (set + 0.5) / SETS) / count);
-            double angle = 2 * UG_PI * (i * 0.6180339887498949 + 4.0 * set / SETS);
+            double angle = 2 * UG_PI * 0.6180339887498949 * (i * SETS + set);
             ways[set * count + i] =
                 (ug_vector){(float)(out * ug_cos(angle)), (float)(out * ug_sin(angle)),
                             (float)sqrt(1 - out * out)};

@@ -23,10 +23,19 @@ static bool check_vertices(const ug_model *model) {
     return true;
 }
 
+/* Or thinner than a float can tell, as at the pole of a computed sphere. */
+static bool is_empty(const ug_model *model, uint32_t triangle) {
+    float around = 0;
+    for (size_t c = 0; c < 3; c++)
+        around += ug_length_of(ug_minus(ug_corner_position(model, triangle, c),
+                                        ug_corner_position(model, triangle, c + 1)));
+    return ug_length_of(ug_triangle_facing(model, triangle)) <= 2e-7F * around * around + 1e-30F;
+}
+
 static void drop_empty_triangles(ug_model *model) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < model->triangles.count; i++)
-        if (ug_length_of(ug_direction_of(ug_triangle_facing(model, i))) > 0)
+        if (!is_empty(model, i))
             model->triangles.items[kept++] = model->triangles.items[i];
     model->triangles.count = kept;
 }

@@ -1,8 +1,9 @@
 /* Splits are chosen as in Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies",
- * 2007. A node has four children, side by side, so that a compiler tests them at once. */
+ * 2007. A node has four children and a leaf four triangles, side by side, so that a compiler tests
+ * them at once. */
 #include "compiler/meshes/tree.h"
 
-enum { WIDTH = 4, LEAF_SIZE = 4, BINS = 16 };
+enum { WIDTH = 4, BINS = 16 };
 
 /* Below this level spans are halved by count, so the last is at most 11 further down. */
 enum { BINNED_LEVELS = 24, STACK_SIZE = (BINNED_LEVELS + 12) * WIDTH };
@@ -13,7 +14,7 @@ typedef struct box {
 
 static const box NOTHING = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
-/* Triangles from `first`; or, with a count of 0, that node. */
+/* Items from `first`. As a child it is that leaf, or with a count of 0 that node. */
 typedef struct span {
     uint32_t first, count;
 } span;
@@ -24,13 +25,14 @@ typedef struct node {
 } node;
 
 typedef struct leaf {
-    ug_vector corner, to_second, to_third;
-    uint32_t triangle;
+    float vectors[3][3][WIDTH]; /* A corner, and the ways to the other two. Zero where unused. */
+    uint32_t triangles[WIDTH];
 } leaf;
 
 struct ug_tree {
     UG_ARRAY(node) nodes;
-    leaf *leaves;
+    UG_ARRAY(leaf) leaves;
+    const ug_model *model;
 };
 
 /* Unlike fminf and fmaxf, these are one instruction. */
@@ -121,6 +123,23 @@ static uint32_t divide(item *items, span of, int level) {
     return next - of.first;
 }
 
+static span add_leaf(ug_arena *arena, ug_tree *tree, const item *items, span of) {
+    leaf made = {0};
+    for (uint32_t i = 0; i < of.count; i++) {
+        made.triangles[i] = items[of.first + i].triangle;
+        const ug_vector first = ug_corner_position(tree->model, made.triangles[i], 0);
+        for (size_t k = 0; k < 3; k++) {
+            const ug_vector v =
+                k ? ug_minus(ug_corner_position(tree->model, made.triangles[i], k), first) : first;
+            made.vectors[k][0][i] = v.x;
+            made.vectors[k][1][i] = v.y;
+            made.vectors[k][2][i] = v.z;
+        }
+    }
+    UG_PUSH(arena, &tree->leaves, made);
+    return (span){tree->leaves.count - 1, of.count};
+}
+
 static uint32_t grow(ug_arena *arena, ug_tree *tree, item *items, span of, int level) {
     uint32_t number = tree->nodes.count;
     UG_PUSH(arena, &tree->nodes, (node){0});
@@ -129,8 +148,7 @@ static uint32_t grow(ug_arena *arena, ug_tree *tree, item *items, span of, int l
         span *largest = parts;
         for (int i = 1; i < count; i++)
             largest = parts[i].count > largest->count ? &parts[i] : largest;
-        uint32_t half =
-            largest->count > LEAF_SIZE ? divide(items, *largest, level) : largest->count;
+        uint32_t half = largest->count > WIDTH ? divide(items, *largest, level) : largest->count;
         parts[count] = (span){largest->first + half, largest->count - half};
         largest->count = half;
     }
@@ -141,9 +159,9 @@ static uint32_t grow(ug_arena *arena, ug_tree *tree, item *items, span of, int l
             made.sides[0][c][i] = bounds.low[c];
             made.sides[1][c][i] = bounds.high[c];
         }
-        made.children[i] = parts[i].count > LEAF_SIZE
+        made.children[i] = parts[i].count > WIDTH
                                ? (span){grow(arena, tree, items, parts[i], level + 1), 0}
-                               : parts[i];
+                               : add_leaf(arena, tree, items, parts[i]);
     }
     tree->nodes.items[number] = made;
     return number;
@@ -160,31 +178,34 @@ const ug_tree *ug_grow_tree(ug_arena *arena, const ug_model *model) {
         }
     }
     ug_tree *tree = UG_NEW(arena, ug_tree, 1);
+    tree->model = model;
     grow(arena, tree, items, (span){0, count}, 0);
-    tree->leaves = UG_NEW(arena, leaf, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t triangle = items[i].triangle;
-        const ug_vector corner = ug_corner_position(model, triangle, 0);
-        tree->leaves[i] =
-            (leaf){corner, ug_minus(ug_corner_position(model, triangle, 1), corner),
-                   ug_minus(ug_corner_position(model, triangle, 2), corner), triangle};
-    }
     return tree;
 }
 
 /* ---- Asking --------------------------------------------------------------------------------- */
 
+static inline ug_vector vector_of(const leaf *l, int which, int i) {
+    return (ug_vector){l->vectors[which][0][i], l->vectors[which][1][i], l->vectors[which][2][i]};
+}
+
 /* Moller and Trumbore, 1997, a little generous, so that no ray slips between two triangles. */
 static inline float distance_to(const leaf *l, const ug_ray *ray, bool backs_only) {
-    const float slack = 1e-5F;
-    const ug_vector p = ug_outer(ray->way, l->to_third), s = ug_minus(ray->from, l->corner);
-    const ug_vector q = ug_outer(s, l->to_second);
-    float factor = 1 / ug_inner(l->to_second, p);
-    float u = ug_inner(s, p) * factor, v = ug_inner(ray->way, q) * factor;
-    float distance = ug_inner(l->to_third, q) * factor;
-    bool meets = (u > -slack) & (v > -slack) & (u + v < 1 + slack) & (distance > 0) &
-                 (!backs_only | (factor < 0));
-    return meets ? distance : INFINITY;
+    const float slack = 1e-5F, most_factor = backs_only ? 0 : INFINITY;
+    float distances[WIDTH];
+#pragma GCC unroll 1
+    for (int i = 0; i < WIDTH; i++) {
+        const ug_vector second = vector_of(l, 1, i), third = vector_of(l, 2, i);
+        const ug_vector s = ug_minus(ray->from, vector_of(l, 0, i));
+        const ug_vector p = ug_outer(ray->way, third), q = ug_outer(s, second);
+        float factor = 1 / ug_inner(second, p);
+        float u = ug_inner(s, p) * factor, v = ug_inner(ray->way, q) * factor;
+        float distance = ug_inner(third, q) * factor;
+        int meets = (u > -slack) & (v > -slack) & (u + v < 1 + slack) & (distance > 0) &
+                    (factor < most_factor);
+        distances[i] = meets ? distance : INFINITY;
+    }
+    return least(least(distances[0], distances[1]), least(distances[2], distances[3]));
 }
 
 /* To the nearest back, or else to whatever is found first. */
@@ -196,14 +217,13 @@ static inline float trace(const ug_tree *tree, ug_ray ray, bool to_exit) {
     stack[0] = (span){0};
     for (size_t height = 1; height;) {
         const span top = stack[--height];
-        for (uint32_t i = top.first; i < top.first + top.count; i++) {
-            float distance = distance_to(&tree->leaves[i], &ray, to_exit);
+        if (top.count) {
+            float distance = distance_to(&tree->leaves.items[top.first], &ray, to_exit);
             if (!to_exit && distance < ray.reach)
                 return distance;
             ray.reach = least(distance, ray.reach);
-        }
-        if (top.count)
             continue;
+        }
         const node *at = &tree->nodes.items[top.first];
         int meets[WIDTH];
 #pragma GCC unroll 1
@@ -238,8 +258,8 @@ void ug_visit_near(const ug_tree *tree, ug_vector point, float radius,
     stack[0] = (span){0};
     for (size_t height = 1; height;) {
         const span top = stack[--height];
-        for (uint32_t i = top.first; i < top.first + top.count; i++)
-            visit(context, tree->leaves[i].triangle);
+        for (uint32_t i = 0; i < top.count; i++)
+            visit(context, tree->leaves.items[top.first].triangles[i]);
         for (int i = 0; !top.count && i < WIDTH; i++) {
             const node *here = &tree->nodes.items[top.first];
             bool is_near = true;

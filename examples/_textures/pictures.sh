@@ -6,15 +6,15 @@ cd "$(dirname "$0")/../.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$underglow" preview examples/materials/character.lua --size 216 -o docs/tiers.png
+"$underglow" preview examples/materials/character.lua --size 240 -o docs/tiers.png
 
 # In the order of the table in docs/examples.md.
 sheet=(
-    character 'weapon --shape box' environment 'crate --shape box --scale 1.6,1,1' M_Copper_Aged_001
-    'M_Steel_Exhaust_001 --shape torus' 'terrain --shape plane' 'atlas --shape box' tiles
-    'standard --set night=1 --set mesh.color=1' smoke nearsight dissolve 'foliage --shape plane' water outline
+    character weapon environment crate M_Copper_Aged_001
+    M_Steel_Exhaust_001 terrain atlas tiles
+    'standard --set night=1 --set mesh.color=1' smoke nearsight dissolve foliage water outline
     resource_globe grade decal
-    paving hair velvet 'flame --shape plane --scale 1.6' 'banner --shape plane' sign
+    paving hair velvet flame banner sign
 )
 tiles=()
 for entry in "${sheet[@]}"; do

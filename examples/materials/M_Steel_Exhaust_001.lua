@@ -7,6 +7,7 @@ local tempered = fx.heat { surface = steel.surface, temperature = hottest + 10 -
 
 return material {
   base = steel,
+  preview = { shape = "torus" },
   surface = fx.dirt {
     surface = tempered,
     color = "#38332f",

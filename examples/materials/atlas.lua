@@ -14,6 +14,7 @@ local cell = { x = at.x, y = at.y, size = cells.turf.size, mips = cells.turf.mip
 
 return material {
   class = "environment",
+  preview = { shape = "box" },
   surface = { base_color = map.atlas { texture = sheet, cell = cell, wrap = "clamp" }.rgb },
   lighting = {
     light.lambert { form = { minimal = "per_vertex", low = "per_vertex" } },

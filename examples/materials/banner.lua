@@ -16,6 +16,7 @@ local waving = deform.vertex_animation {
 local diamond = abs(mesh.uv.x - 0.5) + abs(mesh.uv.y - 0.5)
 return material {
   class = "prop",
+  preview = { shape = "plane" },
   cull = "none",
   passes = { "shadow", "motion" },
   deform = { waving },

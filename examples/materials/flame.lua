@@ -11,6 +11,7 @@ local softness = param.float("softness", 0.6, { min = 0.01, max = 10 })
 -- Players can hide behind it, so every tier keeps the best forms.
 return material {
   class = "effect",
+  preview = { shape = "plane", scale = 1.6 },
   usage = { "instanced" },
   blend = "alpha",
   deform = { deform.billboard { axis = frame.up } },

@@ -26,6 +26,7 @@ local translucency = term {
 
 return material {
   class = "effect",
+  preview = { shape = "plane" },
   cull = "none",
   alpha_cutoff = 0,
   deform = { deform.wind { strength = param.float("wind", 0.15, { min = 0, max = 1 }) } },

@@ -8,6 +8,7 @@ local ground = blend.laplacian {
 
 return material {
   class = "environment",
+  preview = { shape = "plane" },
   surface = { base_color = ground.rgb },
   lighting = {
     light.lambert { form = { minimal = "per_vertex", low = "per_vertex" } },

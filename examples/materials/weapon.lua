@@ -10,6 +10,7 @@ local shadowed = option("first_person")
 
 return material {
   class = "weapon",
+  preview = { shape = "box" },
   budget = { low = 55, medium = 77 },
 
   surface = {

@@ -27,7 +27,7 @@ end
 ---@return table
 return function(inherited, given)
   check.keys(given, KEYS, "a preview", "preview")
-  local preview = check.copy(inherited)
+  local preview = check.copy(inherited or {})
   if given.mesh ~= nil and given.shape ~= nil then
     ir.fail("a preview takes 'mesh' or 'shape', not both", "preview")
   elseif given.mesh ~= nil then

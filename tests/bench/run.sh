@@ -13,7 +13,7 @@ release=${RELEASE:+$(realpath -m "$RELEASE")}
 unset UNDERGLOW_CACHE
 runs=${RUNS:-7}
 filtered=dynamicLighting,shadowReceiver,skinning,vsm,fog
-for tool in convert matc matinfo hyperfine jq perf zstd /usr/bin/time; do
+for tool in convert matc matinfo hyperfine jq node perf zstd /usr/bin/time; do
     command -v "$tool" >/dev/null || { echo "$0: $tool is missing" >&2 && exit 1; }
 done
 
@@ -374,6 +374,15 @@ part_sizes() {
     size 'underglow, ESSL, stripped' small.ugpack
     size 'matc, ESSL, variants filtered' essl.filamat
     goal 'stripped, of matc' "100 * $(packed small.ugpack) / $(packed essl.filamat)" % '<' 100
+}
+
+part_mesh() {
+    echo "bake mesh: 1024 x 1024 texels over 50,000 triangles, on two threads"
+    node "$here/../meshes/shapes.js" lumps.obj
+    usage 1 ./underglow bake mesh lumps.obj -o out --size 1024 -j2
+    goal 'three maps' "$elapsed" s '<=' 30
+    row '  CPU time' "$cpu" s
+    row '  peak memory' "$megabytes" MB
 }
 
 part_refusals() {

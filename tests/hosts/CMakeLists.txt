@@ -22,3 +22,6 @@ set_tests_properties(hosts/scene PROPERTIES LABELS unsanitized)
 add_executable(add_bytecode add_bytecode.c)
 target_link_libraries(add_bytecode PRIVATE underglow_compiler)
 underglow_strict(add_bytecode)
+
+add_test(NAME hosts/unpack
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/unpack.sh $<TARGET_FILE:underglow> $<TARGET_FILE:unpack>)

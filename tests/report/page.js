@@ -1,15 +1,23 @@
 // The web report, as its reader meets it: node page.js PATH/TO/underglow
 const assert = require("node:assert/strict");
-const {execFileSync, spawnSync} = require("node:child_process");
+const {execFileSync} = require("node:child_process");
 const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
-const {pathToFileURL} = require("node:url");
 const {inflateSync} = require("node:zlib");
-const {Browser, distanceFromTile} = require("../browser.js");
+const {
+    TOLERANCE,
+    folder,
+    browser,
+    underglow,
+    names,
+    textOf,
+    click,
+    type,
+    distanceFromPreview,
+    matches,
+    runTests
+} = require("./reader.js");
 
-const TILE = 384;
-const TOLERANCE = 1; // The mean difference from `preview`, in sRGB bytes.
 const HOSTILE = "</script><!--<img src=x onerror=alert(1)>\"'\u2028";
 const FILES = {
     striped : "b/set.lua",
@@ -17,66 +25,9 @@ const FILES = {
     lamplit : "e/set.lua"
 }; // The materials outside m/.
 
-class Reader extends Browser {
-    async open(path) {
-        await this.visit(pathToFileURL(path).href);
-        await this.until(() => document.querySelector("#overview:not([hidden]) tbody a") !== null);
-    }
-
-    async show(name) {
-        await this.run(name => location.hash = encodeURIComponent(name), name);
-        await this.until(name => document.querySelector("#material h1")?.textContent === name,
-                         name);
-        await this.settle();
-    }
-}
-
-const program = path.resolve(process.argv[2]);
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "report-"));
-process.chdir(folder);
-const browser = new Reader(path.join(folder, "profile"));
-
-function underglow(status, ...words) {
-    const result = spawnSync(program, words, {encoding : "utf8"});
-    assert.equal(result.status, status, result.stderr);
-}
-
-const names = () =>
-    browser.run(() => [...document.querySelectorAll("tbody a")].map(link => link.textContent));
-const textOf = selector => browser.textOf(selector);
-
-async function click(text) {
-    await browser.run(text => [...document.querySelectorAll("main:not([hidden]) button")]
-                                  .find(button => button.textContent.endsWith(text))
-                                  .click(),
-                      text);
-    await browser.settle();
-}
-
-async function type(label, value) {
-    await browser.run((label, value) => {
-        const input = document.querySelector(`input[aria-label^="${label}"]`);
-        input.value = value;
-        input.dispatchEvent(new Event("input"));
-    }, label, value);
-    await browser.settle();
-}
-
-/** How far the highest tier's canvas is from the picture that `preview` draws with these flags. */
-async function distance(name, ...flags) {
-    underglow(0, "preview", FILES[name] ?? "m/set.lua", "--material", name, "--tier", "high",
-              "--size", `${TILE}`, "-o", "preview.png", ...flags);
-    assert.equal(await textOf("figure:last-child .notice"), "");
-    const address =
-        await browser.run(() => document.querySelector("figure:last-child canvas").toDataURL());
-    return distanceFromTile(address.split(",")[1], "preview.png", TILE);
-}
-
-async function matchesPreview(name, ...flags) {
-    const found = await distance(name, ...flags);
-    console.log(`       ${[name, ...flags].join(" ")}: ${found.toFixed(2)} from the preview`);
-    assert.ok(found < TOLERANCE);
-}
+const naming = name => [FILES[name] ?? "m/set.lua", "--material", name];
+const distance = name => distanceFromPreview(...naming(name));
+const matchesPreview = (name, ...flags) => matches(...naming(name), ...flags);
 
 const tests = {
     async "the table sorts and filters"() {
@@ -108,8 +59,7 @@ const tests = {
     },
 
     async "on a phone, nothing of a material but its code scrolls sideways"() {
-        await browser.send("Emulation.setDeviceMetricsOverride",
-                           {width : 390, height : 800, deviceScaleFactor : 1, mobile : false});
+        await browser.resize(390, 800);
         const tooWide = await browser.run(
             () => [...document.querySelectorAll("html, #material div.scrolls")]
                       .filter(box => box.scrollWidth > box.clientWidth)
@@ -309,15 +259,11 @@ const tests = {
     },
 };
 
-async function main() {
+async function prepare() {
     fs.cpSync(path.join(__dirname, "materials"), "m", {recursive : true});
     execFileSync("convert", [ "-size", "512x512", "gradient:orange-navy", "m/paint.png" ]);
     underglow(0, "report", "m", "-o", "report.html");
     await browser.open("report.html");
-    await browser.runTests(tests);
 }
 
-main().finally(async () => {
-    await browser.close();
-    fs.rmSync(folder, {recursive : true, maxRetries : 5});
-});
+runTests(prepare, tests);

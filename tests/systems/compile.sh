@@ -13,6 +13,7 @@ trap 'rm -rf "$headers"' EXIT
 
 # The libraries' headers alone: the rest of /usr/include is Linux's C library.
 ln -s /usr/include/{uv,uv.h,zlib.h,zconf.h,cjson,glslang,spirv,spirv-tools,vulkan,vk_video} \
+    /usr/include/{spng,zstd,zstd_errors,blake2,tiny_obj_loader}.h \
     /usr/include/{lua5.4,spirv_cross,stb}/*.h /usr/include/*/lua5.4-deb-multiarch.h "$headers"
 ln -s "$(tests/hosts/headers.sh)/cgltf.h" "$headers"
 flags=(-fsyntax-only -I. -Iruntime -isystem "$headers" '-DUG_VERSION="0"' '-DUG_LIBRARIES=""'
