@@ -1,5 +1,5 @@
 /* The cycle model: what each operation asks of a GPU's units, and how long a GPU takes over that.
- * The counter and the passes both price with it. docs/cycles.md describes it. */
+ * The counter and the passes both price with it. docs/reference/cycles.md describes it. */
 #ifndef UG_CYCLES_H
 #define UG_CYCLES_H
 

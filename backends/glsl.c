@@ -71,6 +71,25 @@ static char *append(char *to, const char *text, size_t size) {
     return (char *)memcpy(to, text, size) + size;
 }
 
+/* Constants have no precision, so in ESSL alone SPIRV-Cross gives such a result a variable. True
+ * too if memory ran out. */
+static bool computes_on_constants(ug_spirv spirv) {
+    bool *is_constant = calloc(spirv.words[3], sizeof *is_constant);
+    bool found = !is_constant;
+    UG_EACH_INSTRUCTION(at, spirv) {
+        SpvOp op = ug_opcode(at);
+        if (!found && (op == SpvOpUndef || (op >= SpvOpConstantTrue && op <= SpvOpConstantNull)))
+            is_constant[at[2]] = true;
+        if (found || (op != SpvOpExtInst && (op < SpvOpConvertFToU || op > SpvOpFwidthCoarse)))
+            continue;
+        found = true;
+        for (uint32_t i = op == SpvOpExtInst ? 5 : 3; i < ug_word_count(at); i++)
+            found &= is_constant[at[i]];
+    }
+    free(is_constant);
+    return found;
+}
+
 ug_backend_result ug_essl_from_glsl(ug_spirv spirv, const char *glsl) {
     static const char old_start[] = "#version 330\n", start[] = "#version 300 es\n";
     static const char precisions[] = "precision highp float;\nprecision highp int;\n";
@@ -81,6 +100,7 @@ ug_backend_result ug_essl_from_glsl(ug_spirv spirv, const char *glsl) {
         is_fragment |= ug_opcode(at) == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
         is_plain &= ug_opcode(at) != SpvOpDecorate || at[2] != SpvDecorationRelaxedPrecision;
     }
+    is_plain = is_plain && !computes_on_constants(spirv);
     char *essl = is_plain ? malloc(2 * strlen(glsl) + sizeof start + sizeof precisions) : NULL;
     if (!essl)
         return (ug_backend_result){0};

@@ -1,4 +1,4 @@
-/* The GPUs that are built in. docs/cycles.md says where each rate comes from. */
+/* The GPUs that are built in. docs/reference/cycles.md says where each rate comes from. */
 #include <stddef.h>
 
 #include "backends/cycles.h"

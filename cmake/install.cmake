@@ -8,6 +8,7 @@ install(TARGETS underglow underglow_runtime underglow_library EXPORT Underglow
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES runtime/underglow.h compiler/api/underglow_compiler.h TYPE INCLUDE)
 install(DIRECTORY runtime bazel DESTINATION ${CMAKE_INSTALL_DATADIR}/underglow)
+install(FILES examples/hosts/stage.h DESTINATION ${CMAKE_INSTALL_DATADIR}/underglow)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/underglow RENAME copyright)
 # Pinned libraries are part of the program.

@@ -14,7 +14,7 @@ const char *ug_result_text(ug_result result) {
 
 /* The fields of each record, in the order of their bytes. A name is always the first. A new field
  * goes last, and is 0 or "" in a pack whose records end before it. From this section alone, the
- * writer works out which format a pack needs: see docs/pack-format.md. */
+ * writer works out which format a pack needs: see docs/internals/pack-format.md. */
 /* clang-format off */
 #define FIELD_AT(offset, size, codec, last, optional) {offset, size, codec, \
     (codec) == UG_WORDS || (codec) == UG_WIDE ? (size) : (codec) == UG_KEYED ? 4 * UG_COLUMNS : 4, \

@@ -11,7 +11,7 @@ local INTRODUCTION = [[
 <!-- `./run reference` writes this from templates/library/ and tools/samples.lua. -->
 
 Besides its arguments, every term takes `from`, `form`, `gameplay` and `name`, and a direct light
-takes `source`. [language.md](language.md#terms) explains those, and how contributions combine.
+takes `source`. [The language](language.md#terms) explains those, and how contributions combine.
 
 In the formulas, N is the shading normal and Ng the mesh's. V and L are unit vectors towards the
 camera and the source, H is their half vector, C the source's colour, and w = 0.5 N.L + 0.5. An
@@ -20,7 +20,7 @@ any shader type.
 
 Forms run from best to cheapest, in the picture as in the table. The [counts](costs.md) are from
 `underglow stats`, for the whole sample shown, so compare a form with the others or with `off`.
-[samples.lua](../tools/samples.lua) defines the names that the samples use.
+[samples.lua](../../tools/samples.lua) defines the names that the samples use.
 ]]
 
 local lines = { INTRODUCTION }

@@ -1,4 +1,5 @@
-/* Recorded costs, and how the present ones differ from them. docs/ci.md describes the file. */
+/* Recorded costs, and how the present ones differ from them. docs/reference/command-line.md
+ * describes the file. */
 #ifndef UG_BASELINE_H
 #define UG_BASELINE_H
 

@@ -1,5 +1,5 @@
 /* The compiler makes the images, and the engine's Lua file the text. That is given the material's
- * reflection, with its code and the images' paths: see docs/own-engine.md. */
+ * reflection, with its code and the images' paths: see docs/guides/own-engine.md. */
 #include "compiler/build/engine_files.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* underglow.lock: the forms that `fit` chose. docs/fitting.md describes the file. */
+/* underglow.lock: the forms that `fit` chose. docs/guides/fitting.md describes the file. */
 #ifndef UG_LOCK_H
 #define UG_LOCK_H
 

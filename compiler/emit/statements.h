@@ -1,5 +1,5 @@
 /* A variant as the insides of three functions, for an engine that has shaders of its own around
- * them. docs/own-engine.md says what each reads and leaves. */
+ * them. docs/guides/own-engine.md says what each reads and leaves. */
 #ifndef UG_STATEMENTS_H
 #define UG_STATEMENTS_H
 

@@ -7,9 +7,9 @@
  *   UG_IN_CONSTANT  one of `constants`, and so never a destination
  * An operand that the op does not read is 0. A step reads before it writes.
  *
- * A word is a float, or the bits of an int or a uint; docs/pack-format.md gives each op's formula.
- * A bool is an int in the block, and elsewhere the float 0 or 1. The tail counts in the block's
- * size, but is none of its members. */
+ * A word is a float, or the bits of an int or a uint; docs/internals/pack-format.md gives each op's
+ * formula. A bool is an int in the block, and elsewhere the float 0 or 1. The tail counts in the
+ * block's size, but is none of its members. */
 #ifndef UG_PRESHADER_H
 #define UG_PRESHADER_H
 

@@ -1,4 +1,4 @@
-/* Finds what compiles but is unlikely to be meant. docs/lint.md describes the rules. */
+/* Finds what compiles but is unlikely to be meant. docs/reference/lint.md describes the rules. */
 #ifndef UG_LINT_H
 #define UG_LINT_H
 

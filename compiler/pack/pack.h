@@ -1,4 +1,4 @@
-/* Compiled materials to a pack and back. docs/pack-format.md describes the bytes. */
+/* Compiled materials to a pack and back. docs/internals/pack-format.md describes the bytes. */
 #ifndef UG_PACK_H
 #define UG_PACK_H
 

@@ -1,4 +1,5 @@
-/* A compiled material as JSON, for hosts that take loose files. docs/runtime.md lists the keys. */
+/* A compiled material as JSON, for hosts that take loose files. docs/reference/command-line.md
+ * lists the keys. */
 #ifndef UG_REFLECTION_H
 #define UG_REFLECTION_H
 

@@ -1,14 +1,20 @@
 #!/usr/bin/env bash
-# Remakes docs/tiers.png and docs/examples.png from previews. The argument is the program.
+# Remakes the previews in docs/images. The argument is the program.
 set -euo pipefail
 underglow=$(realpath "$1")
 cd "$(dirname "$0")/../.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$underglow" preview examples/materials/character.lua --size 240 -o docs/tiers.png
+"$underglow" preview examples/materials/character.lua --size 240 -o docs/images/tiers.png
 
-# In the order of the table in docs/examples.md.
+# The guide's own commands make the crate.
+cp examples/models/crate.glb "$scratch"
+awk -f tests/docs/transcript.awk docs/guides/models.md >"$scratch/steps"
+# shellcheck disable=SC2016 # They are for the inner shell.
+HOME=$scratch PATH=${underglow%/*}:$PATH bash -ec 'typed() { eval "$1"; }; shown() { :; }; . ~/steps' >/dev/null 2>&1
+"$underglow" preview "$scratch/yard/materials/crate/painted.lua" --set wear=0.5 -o docs/images/worn.png
+
 sheet=(
     character weapon environment crate M_Copper_Aged_001
     M_Steel_Exhaust_001 terrain atlas tiles
@@ -25,4 +31,4 @@ for entry in "${sheet[@]}"; do
 done
 # The crop leaves out each preview's margin and counts.
 convert "${tiles[@]}" -crop 144x144+8+8 +repage miff:- |
-    montage - -tile 5x -geometry +2+2 -background '#18191c' -depth 8 -strip docs/examples.png
+    montage - -tile 5x -geometry +2+2 -background '#18191c' -depth 8 -strip docs/images/examples.png

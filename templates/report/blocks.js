@@ -46,7 +46,7 @@ const STEPS = [
 const STEP_SELECT = 16;
 
 /**
- * As docs/pack-format.md describes.
+ * As docs/internals/pack-format.md describes.
  * @param {Drawing} drawing
  * @param {ArrayBuffer} block
  */
@@ -151,8 +151,8 @@ function multiply(values, first, end, factor) {
 function anglesOf([ x, y, z ], zUp) {
     const [up, near] = zUp ? [ z, -y ] : [ y, z ];
     return {
-        azimuth : Math.atan2(x, near) / RADIANS,
-        elevation : Math.atan2(up, Math.hypot(x, near)) / RADIANS
+        azimuth : +(Math.atan2(x, near) / RADIANS).toFixed(1),
+        elevation : +(Math.atan2(up, Math.hypot(x, near)) / RADIANS).toFixed(1)
     };
 }
 

@@ -29,7 +29,8 @@ function nameCell(row) {
     const isNew = row.changes.length > 0 && !row.recorded.length;
     return make("div", "name", make("span", {}, link, isNew && make("span", "badge", "new")),
                 row.failed ? make("span", "path error", "did not compile")
-                           : make("span", "path", row.path));
+                           : make("span", "path",
+                                  row.path.split(/(?<=\/)/).flatMap(part => [part, make("wbr")])));
 }
 
 /**

@@ -132,7 +132,7 @@
  * @property {Record<string, StudioSet>} sets By shape.
  */
 
-// The parts of reflection.json that the page reads. docs/runtime.md describes them.
+// The parts of reflection.json that the page reads. docs/reference/command-line.md describes them.
 
 /**
  * @typedef {object} Member

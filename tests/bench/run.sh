@@ -72,6 +72,7 @@ goal() {
 }
 
 # The machine's speed drifts, so each round measures every program, and a ratio is the rounds' median.
+# The filter leaves out the variants of matc's that our material has no match for.
 part_latency() {
     echo "one material, whole process"
     local program round
@@ -90,6 +91,7 @@ part_latency() {
     done
 }
 
+# A shader is one stage for one target. Ours count once however often they recur.
 part_throughput() {
     echo "CPU time for each distinct shader"
     local program round
@@ -335,6 +337,7 @@ growth() {
     goal "  longer than $2" "$cpu / $few" times '<=' "$4"
 }
 
+# `fit` draws each term's forms with all the others there, so that part is quadratic, up to 64 terms.
 part_terms() {
     echo "CPU time for four times as many terms"
     growth fit 10 40 10
@@ -359,6 +362,7 @@ packed() { zstd -19 --stdout "$1" | wc -c; }
 # size LABEL FILE
 size() { printf '  %-36s %8d %8d\n' "$1" "$(wc -c <"$2")" "$(packed "$2")"; }
 
+# Our pack has three tiers of two passes, and matc's has one tier.
 part_sizes() {
     echo "bytes for stylised, raw and after zstd -19"
     ./underglow build stylised.lua -o all.ugpack

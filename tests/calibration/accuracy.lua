@@ -1,4 +1,7 @@
--- The counter against FXC and AMD's compiler. docs/costs.md gives the method.
+-- The counter against FXC and AMD's compiler. docs/reference/costs.md gives the method.
+-- FXC is the d3dcompiler_47.dll of the npm package webgpu, under wine, on the emitted HLSL. A shader
+-- that repeats counts once, in the first set that has it. Loops are left out, as FXC's slots count a
+-- body once. To change a rule, use `./run calibrate fitting`, which shows no held-out shader.
 local generate = require "generate"
 local measure = require "measure"
 local plot = require "plot"
@@ -107,7 +110,7 @@ return function(mode)
     end
   end
   if mode == "accuracy" then
-    measure.write("docs/calibration.svg", plot(panels))
+    measure.write("docs/images/calibration.svg", plot(panels))
   end
   return met
 end

@@ -1,4 +1,4 @@
--- `cycles.total` against the installed GPU's clock. docs/cycles.md gives the method.
+-- `cycles.total` against the installed GPU's clock. docs/reference/cycles.md gives the method.
 local generate = require "generate"
 local measure = require "measure"
 

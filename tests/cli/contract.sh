@@ -146,7 +146,7 @@ test_the_hash_ignores_spelling_and_materials() {
 test_the_manuals_examples_compile() {
     local example
     awk '/^```$/ { file = "" } file { print >file } /^```lua$/ { file = sprintf("_%02d.lua", ++n) }' \
-        "$root/docs/engine.md"
+        "$root/docs/reference/engine.md"
     for example in _??.lua; do
         if grep -q '^return project' "$example"; then
             cp "$example" underglow.lua

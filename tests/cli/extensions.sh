@@ -109,7 +109,7 @@ test_fit_takes_the_next_form_and_sees_a_loss() {
 
 test_the_manuals_example_compiles() {
     awk '/^```$/ { file = "" } file { print >file } /^```lua$/ { file = n++ ? "m.lua" : "underglow.lua" }' \
-        "$root/docs/extensions.md"
+        "$root/docs/reference/extensions.md"
     expect 0 build m.lua -o out --validate
 }
 

@@ -365,11 +365,11 @@ test_the_examples_and_a_new_project_pass() {
 test_the_manual_and_the_editor_know_each_rule() {
     local rule count=0
     while read -r rule; do
-        grep -q "^### \`$rule\`" "$root/docs/lint.md" || fail "docs/lint.md lacks $rule"
+        grep -q "^### \`$rule\`" "$root/docs/reference/lint.md" || fail "docs/reference/lint.md lacks $rule"
         grep -q "field $rule? LintLevel" "$root/tools/classes.lua" || fail "classes.lua lacks $rule"
         ((++count))
     done < <(sed -n 's/^ *X([A-Z_]*, "\(.*\)".*/\1/p' "$root/compiler/ir/lint_settings.h")
-    same "$count" "$(grep -c '^### ' "$root/docs/lint.md")"
+    same "$count" "$(grep -c '^### ' "$root/docs/reference/lint.md")"
 }
 
 run_tests

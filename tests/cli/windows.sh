@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What docs/windows.md promises. tests/systems/cli.sh runs it, under wine.
+# What docs/reference/platforms.md promises. tests/systems/cli.sh runs it, under wine.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 [[ ${WINDOWS_LAUNCHER:-} ]] || exit 77

@@ -41,7 +41,7 @@ function compile(device, code) {
     });
 }
 
-// As docs/webgpu.md tells a host to.
+// As docs/reference/platforms.md tells a host to.
 function withHalves(code) {
     return code.replace("alias half = f32;", "enable f16; alias half = f16;");
 }

@@ -1,4 +1,5 @@
-// Textures and samplers, with their entries in a layout as docs/webgpu.md derives them.
+// Textures and samplers, with their entries in a layout as docs/reference/platforms.md derives
+// them.
 
 // By the runtime's enumerations.
 const KINDS = [ "2d", "cube", "2d-array", "3d", "2d", "2d-array", "cube", "cube-array" ];

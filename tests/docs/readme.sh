@@ -22,10 +22,16 @@ test_its_commands_run() {
     done
 }
 
-test_it_lists_every_page() {
-    for page in "$root"/docs/*.md; do
-        grep -qF "(docs/${page##*/})" "$root/README.md" || fail "the README lacks ${page##*/}"
+test_the_index_lists_every_page() {
+    for page in "$root"/docs/*/*.md; do
+        grep -qF "(${page#"$root"/docs/})" "$root/docs/README.md" || fail "the index lacks ${page##*/}"
     done
+}
+
+test_the_written_pages_stay_short() {
+    local words
+    words=$(find "$root/docs" -name '*.md' ! -name terms.md ! -name commands.md -exec cat {} + | wc -w)
+    ((words < 34000)) || fail "they have $words words"
 }
 
 # The headings of a page, as GitHub spells them in an address.
@@ -33,7 +39,8 @@ anchors() { sed -nE 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
 
 test_every_link_of_the_manual_leads_somewhere() {
     local page file anchor target
-    for page in "$root"/README.md "$root"/docs/*.md; do
+    for page in "$root"/README.md "$root"/docs/{.,*}/*.md; do
+        [[ -e $page ]] || continue
         while IFS='#' read -r file anchor; do
             target=${page%/*}/${file:-${page##*/}}
             [[ -e $target ]] || fail "$page links to $file, which is missing"

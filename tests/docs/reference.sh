@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# docs/terms.md and its generator. The arguments are the program and tools/run_lua.c's.
+# The manual's generated pages. The arguments are the program and tools/run_lua.c's.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 run_lua=$(realpath "$2")
@@ -9,11 +9,17 @@ generate() { "$run_lua" tools/reference.lua "$program" "$1" >"$stdout" 2>"$stder
 test_the_reference_is_current() {
     local here=$PWD
     (cd "$root" && generate "$here") || fail "the generator failed"
-    diff "$root/docs/terms.md" terms.md || fail "docs/terms.md is out of date: run ./run reference"
+    diff "$root/docs/reference/terms.md" terms.md || fail "docs/reference/terms.md is out of date: run ./run reference"
+}
+
+test_the_page_of_commands_is_current() {
+    "$root/tools/commands.sh" "$program" >"$stdout"
+    prints '^## bake mesh$'
+    diff "$root/docs/reference/commands.md" "$stdout" || fail "it is out of date: run ./run reference"
 }
 
 test_there_is_a_picture_for_each_term_and_no_other() {
-    same "$(files_in "$root/docs/terms")" "$(cat "$root"/templates/library/*.lua |
+    same "$(files_in "$root/docs/reference/terms")" "$(cat "$root"/templates/library/*.lua |
         sed -n 's/^\([a-z0-9_.]*\) = term {$/\1.jpg/p' | LC_ALL=C sort | paste -sd ' ')"
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The code has the shape that docs/architecture.md gives it. The arguments are the program, nm, a C
+# The code has the shape that docs/internals/architecture.md gives it. The arguments are the program, nm, a C
 # compiler, and the product's object files.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
@@ -31,10 +31,10 @@ no_circles() { tsort >/dev/null; }
 stray_includes() {
     local stages folder
     # shellcheck disable=SC2016
-    stages=$(sed -n '/^| Stage |/,/^$/s/^| `\([a-z]*\)\/` .*/compiler\/\1/p' "$1/docs/architecture.md")
+    stages=$(sed -n '/^| Stage |/,/^$/s/^| `\([a-z]*\)\/` .*/compiler\/\1/p' "$1/docs/internals/architecture.md")
     for folder in "$1"/compiler/*/; do
         folder=compiler/$(basename "$folder")
-        grep -qx "$folder" <<<"$stages" || echo "$folder is not in docs/architecture.md"
+        grep -qx "$folder" <<<"$stages" || echo "$folder is not in docs/internals/architecture.md"
     done
     local allowed=
     for folder in runtime backends $stages; do
@@ -85,12 +85,12 @@ test_a_circle_through_three_files_is_found() {
 
 test_an_include_of_a_later_folder_is_found() {
     cp -r "$root"/{runtime,backends,compiler} .
-    mkdir docs compiler/unlisted
-    cp "$root/docs/architecture.md" docs
+    mkdir -p docs/internals compiler/unlisted
+    cp "$root/docs/internals/architecture.md" docs/internals
     echo '#include "compiler/lua/load.h"' | tee compiler/{ir,driver}/new.c >backends/new.c
     stray_includes . >"$stdout"
     same "$(cut -d: -f1 "$stdout" | paste -sd ,)" \
-        'compiler/unlisted is not in docs/architecture.md,backends/new.c,compiler/ir/new.c'
+        'compiler/unlisted is not in docs/internals/architecture.md,backends/new.c,compiler/ir/new.c'
 }
 
 run_tests

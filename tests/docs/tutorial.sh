@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows docs/tutorial.md in a new home folder, from the installation of this build on.
+# Follows the manual's walks in a new home folder, from the installation of this build on.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../cli/common.sh"
 
@@ -30,13 +30,32 @@ holds() {
         fail "the frame fails $3 at $1, $2"
 }
 
-test_the_tutorial_leads_to_a_gated_build_and_a_frame() {
-    local last_status=0 last_command left
-    export HOME=$PWD CMAKE_GENERATOR='Unix Makefiles'
-    ln -s "$(dirname "$program")" build
+follow() {
+    local last_status=0 last_command
+    export HOME=$PWD
     # shellcheck source=/dev/null
-    source <(awk -f "$root/tests/docs/transcript.awk" "$root/docs/tutorial.md")
+    source <(awk -f "$root/tests/docs/transcript.awk" "$root/docs/$1")
     typed true
+}
+
+test_the_guide_to_models_leads_to_an_exported_crate() {
+    PATH=$(dirname "$program"):$PATH
+    cp "$root/examples/models/crate.glb" .
+    follow guides/models.md
+    grep -q curvature exported/painted.js
+}
+
+# The page leaves out the notes after each node.
+test_the_architectures_material_becomes_what_it_shows() {
+    underglow() { "$program" "$@" | sed 's/ *; ember.lua.*//'; }
+    follow internals/architecture.md
+}
+
+test_the_tutorial_leads_to_a_gated_build_and_a_frame() {
+    local left
+    export CMAKE_GENERATOR='Unix Makefiles'
+    ln -s "$(dirname "$program")" build
+    follow guides/tutorial.md
 
     # Far from the highlight and the rim, N is (-0.5, 0, 0.866), so N.L is 0.314 and half-Lambert
     # gives 0.432 of the tint. In sRGB that is (0.158, 0.325, 0.546).

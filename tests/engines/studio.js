@@ -146,9 +146,9 @@ const readPicture = (file, ...steps) =>
 const cropTile =
     (size, column) => ["-crop", `${size}x${size}+${8 + column * (size + 8)}+8`, "+repage"];
 
-/** The examples that docs/export.md says an engine cannot draw. */
+/** The examples that docs/guides/export.md says an engine cannot draw. */
 function refusedExamples(engine) {
-    const page = fs.readFileSync(path.join(ROOT, "docs/export.md"), "utf8");
+    const page = fs.readFileSync(path.join(ROOT, "docs/guides/export.md"), "utf8");
     return page.split("\n")
         .map(line => line.split("|").map(cell => cell.trim()))
         .filter(cells => /^`\w+`/.test(cells[1] ?? "") && cells[3]?.split(", ").includes(engine))

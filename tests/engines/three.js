@@ -54,6 +54,27 @@ async function pictures(action, ...values) {
         Object.entries(result).map(([ name, text ]) => [name, Buffer.from(text, "base64")]));
 }
 
+/** Builds a project that `init` began, and returns the file of its picture. */
+async function photographStarter(folder) {
+    addModules(folder);
+    execFileSync(path.join(modules, ".bin/vite"), [ "build", "--logLevel", "error" ],
+                 {cwd : folder, stdio : "inherit"});
+    served = path.join(folder, "dist");
+    await browser.visit(`${address()}/index.html`);
+    await browser.run(async () => {
+        // Until nothing more has loaded for a while.
+        for (let calm = 0, count; calm < 30; calm++) {
+            await new Promise(requestAnimationFrame);
+            if (count !== (count = performance.getEntriesByType("resource").length))
+                calm = 0;
+        }
+    });
+    fs.writeFileSync(path.join(folder, "page.png"),
+                     (await browser.send("Page.captureScreenshot")).data, "base64");
+    assert.deepEqual(browser.errors.splice(0), []);
+    return path.join(folder, "page.png");
+}
+
 let studio;
 const openStudio = () =>
     open((studio ??= new Studio(program, "three", emptyFolder("shots"))).folder);
@@ -245,19 +266,25 @@ const tests = {
                      /\n {2}underglow export materials -o exported\n {2}npm start\n$/);
         underglow(folder, "export", "materials", "-o", "exported");
         underglow(folder, "check", ".");
-        addModules(folder);
-        execFileSync(path.join(modules, ".bin/vite"), [ "build", "--logLevel", "error" ],
-                     {cwd : folder, stdio : "inherit"});
-        served = path.join(folder, "dist");
-        await browser.visit(`${address()}/index.html`);
-        await browser.run(async () => {
-            for (let frame = 0; frame < 3; frame++)
-                await new Promise(requestAnimationFrame);
+        assertLitBall(await photographStarter(folder));
+    },
+
+    async the_guide_to_models_shows_a_worn_crate() {
+        const home = emptyFolder("home");
+        fs.copyFileSync(path.join(ROOT, "examples/models/crate.glb"), path.join(home, "crate.glb"));
+        const steps = execFileSync(
+            "awk", [ "-f", "tests/docs/transcript.awk", "docs/guides/models.md" ], {cwd : ROOT});
+        execFileSync("bash", [ "-ec", `typed() { eval "$1"; }; shown() { :; }; ${steps}` ], {
+            cwd : home,
+            stdio : "pipe",
+            env : {HOME : home, PATH : `${path.dirname(program)}:${process.env.PATH}`}
         });
-        fs.writeFileSync(path.join(folder, "ball.png"),
-                         (await browser.send("Page.captureScreenshot")).data, "base64");
-        assert.deepEqual(browser.errors.splice(0), []);
-        assertLitBall(path.join(folder, "ball.png"));
+        const picture = await photographStarter(path.join(home, "yard"));
+        keepPicture(picture, "crate");
+        const share = test =>
+            +execFileSync("convert", [ picture, "-fx", test, "-format", "%[fx:mean]", "info:" ]);
+        assert.ok(share("r > 0.3 && b < 0.5 * r") > 0.1, "orange paint");
+        assert.ok(share("r > 0.5 && b > 0.7 * r && b < 0.9 * r") > 0.003, "bare wood");
     },
 };
 

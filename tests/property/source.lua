@@ -118,7 +118,7 @@ local function is(wanted, value)
 end
 local color]]
 
--- Past 1,024 variables the emitter takes them again. This does not change the picture.
+-- A long chain of named values comes first. It does not change the picture.
 local LONG_START = [[
 local long = uint(screen.uv.x * 9)
 for _ = 1, 1030 do long = long ~ long >> 1 end]]

@@ -26,7 +26,7 @@ test_each_archive_is_whole() {
     local prefix file name
     for prefix in "${prefixes[@]}"; do
         for file in include/underglow.h lib/libunderglow_runtime.a share/underglow/runtime/underglow.c \
-            lib/cmake/Underglow/UnderglowConfig.cmake share/doc/underglow/{copyright,tutorial.md}; do
+            lib/cmake/Underglow/UnderglowConfig.cmake share/doc/underglow/{copyright,guides/tutorial.md}; do
             [[ -s $prefix/$file ]] || fail "${prefix##*/} lacks $file"
         done
         [[ $prefix == *-windows-* ]] || "$program" --manual | cmp - "$prefix/share/man/man1/underglow.1"

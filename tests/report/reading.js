@@ -71,7 +71,8 @@ function findCutText() {
             continue;
         for (let box = parentElement; box; box = box.parentElement) {
             const {left, right} = box.getBoundingClientRect();
-            if ((box.matches("td, html") || getComputedStyle(box).overflowX !== "visible") &&
+            if ((box.matches("td, button, html") ||
+                 getComputedStyle(box).overflowX !== "visible") &&
                 (text.left < left - 1 || text.right > right + 1))
                 cut.push(data);
         }
@@ -273,7 +274,7 @@ runTests(prepare, {
             await browser.open("live #1.html");
             await browser.show("a");
             await type("gain", 0.25);
-            assert.match(await save("w/a.lua", source("second")), /^compiled 1 file/);
+            await save("w/a.lua", source("second"), /^compiled 1 file/);
             await has(".controls", "second");
             await save("w/a.lua", "return material { oops }\n+");
             await has(".alert:not([hidden])", "w/a.lua:2");

@@ -5,16 +5,18 @@ const fs = require("node:fs");
 const readline = require("node:readline");
 const {program} = require("./reader.js");
 
-/** Gives `test` a function that saves a file, and waits for the round that follows. */
+/** Gives `test` a function that saves a file, and waits for a round whose line matches. */
 async function watching(words, test) {
     const child = spawn(program, [...words, "--watch" ], {stdio : [ "ignore", "pipe", "ignore" ]});
     const rounds = readline.createInterface({input : child.stdout})[Symbol.asyncIterator]();
     try {
         await rounds.next();
-        await test(async (path, contents) => {
+        await test(async (path, contents, wanted = /./) => {
             fs.writeFileSync("saving.tmp", contents);
             fs.renameSync("saving.tmp", path);
-            return (await rounds.next()).value;
+            // A file that was saved just before the watch began may take a round of its own.
+            while (!wanted.test((await rounds.next()).value)) {
+            }
         });
     } finally {
         child.kill();

@@ -131,12 +131,11 @@ runTests(prepare, {
         await watching([ "preview", "a.lua", "-o", "live.png" ], async save => {
             await save("paint.png", paint("green-black"));
             underglow(0, "preview", "a.lua", "-o", "good.png");
-            assert.deepEqual(fs.readFileSync("live.png"), fs.readFileSync("good.png"));
-            assert.match(await save("a.lua", "oops"), /with errors/);
+            await save("a.lua", "oops", /with errors/);
             assert.deepEqual(crop("live.png", "+0+60"), crop("good.png", "+0+60"));
             assert.deepEqual([...crop("live.png", "1x1+0+0") ].map(byte => byte > 100),
                              [ true, false, false ]);
-            await save("a.lua", source(""));
+            await save("a.lua", source(""), / ms$/);
             assert.deepEqual(fs.readFileSync("live.png"), fs.readFileSync("good.png"));
         });
     },

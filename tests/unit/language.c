@@ -1,4 +1,4 @@
-/* Compiles the cases in tests/language/, and the examples in docs/language.md.
+/* Compiles the cases in tests/language/, and the examples in docs/reference/language.md.
  *
  * A case starts at a line `== name`, and is the text of a.lua until a line `@path` starts another
  * file. The last file is the one compiled. Comments state what must come of it:
@@ -238,7 +238,7 @@ static void run_case(void **state) {
 
 /* Each example starts with its file's name. They make one project. */
 TEST(every_example_in_the_manual_compiles) {
-    ug_strings lines = read_lines(&scratch, "../docs/language.md");
+    ug_strings lines = read_lines(&scratch, "../docs/reference/language.md");
     ug_strings materials = {0};
     for (uint32_t i = 0; i < lines.count; i++) {
         if (strcmp(lines.items[i], "```lua") != 0)

@@ -1,4 +1,4 @@
-# Stands alone, and needs none of the compiler's libraries: see docs/direct3d.md.
+# Stands alone, and needs none of the compiler's libraries: see docs/reference/platforms.md.
 cmake_minimum_required(VERSION 3.20)
 project(UnderglowDirect3DHost LANGUAGES C RC)
 

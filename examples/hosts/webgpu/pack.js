@@ -1,4 +1,4 @@
-// Reads an Underglow pack (docs/pack-format.md) into plain objects.
+// Reads an Underglow pack (docs/internals/pack-format.md) into plain objects.
 //
 //     const materials = readPack(await response.arrayBuffer());
 //     const hero = materials.find(material => material.name === "character");

@@ -5,7 +5,7 @@
 #include "compiler/preview/subject.h"
 #include "tests/conformance/suite/suite.h"
 
-/* docs/testing.md explains these. */
+/* docs/internals/testing.md explains these. */
 #define COLOR_TOLERANCE 0.01
 #define DEPTH_TOLERANCE 1e-4
 #define MOST_ON_EDGES 0.02 /* Of the drawn pixels. */
