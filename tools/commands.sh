@@ -7,6 +7,7 @@ underglow=$1
 describe() {
     local help name
     help=$("$underglow" help "${@:2}")
+    # shellcheck disable=SC2016 # The backticks are Markdown's.
     printf '\n%s\n\n```\n%s\n```\n' "$1" "$help"
     sed -nE 's/^  ([a-z]+)  +[a-z].*/\1/p' <<<"$help" | while read -r name; do
         describe "$(echo "## ${*:2} $name" | tr -s ' ')" "${@:2}" "$name"

@@ -117,7 +117,8 @@ M.terms = {
   },
 
   ["map.maer"] = layer("texture = maer, uv = uv"),
-  ["map.curvature"] = { "surface = { base_color = 0.5 + 0.5 * @ }", args = "texture = mask, uv = uv" },
+  ["map.curvature"] = { "surface = { base_color = 0.5 + 0.5 * @ }",
+    args = "texture = mask, uv = uv" },
   ["map.normal"] = normal("texture = bumps, uv = uv"),
   ["map.detail_normal"] = normal("texture = bumps, scale = vec2(10, 5)"),
   ["map.triplanar_normal"] = normal("texture = bumps"),

@@ -151,11 +151,12 @@ static void keep_row(void *context, const ug_image_row *row) {
     loading *into = context;
     ug_bitmap *image = &into->image;
     size_t stride = (size_t)image->width * 4, first = row->y * stride;
-    if (!row->y && into->may_pack && row->whole && image->width * image->height > MOST_UNPACKED)
+    bool packs = into->may_pack && row->whole && image->width * image->height > MOST_UNPACKED;
+    if (!row->y && packs)
         into->packed = ug_reserve(into->arena, stride * image->height, image->bits / 8);
     else if (!row->y)
         image->pixels = ug_reserve(into->arena, stride * image->height, sizeof(float));
-    if (!into->packed)
+    if (!packs)
         memcpy(image->pixels + first, row->rgba, stride * sizeof(float));
     else if (image->bits == 16)
         memcpy((uint16_t *)into->packed + first, row->whole, stride * sizeof(uint16_t));

@@ -73,7 +73,7 @@ void ug_add_frames(ug_model *model) {
             triangle.corners[c] = ug_set_add(&copies, &key, sizeof key);
             ug_put_vector(key.normal, vertex.normal);
             vertex.tangent[3] = vertex.tangent[3] < 0 || key.mirrored ? -1 : 1;
-            if (triangle.corners[c] == made.vertices.count)
+            if (triangle.corners[c] >= made.vertices.count)
                 UG_PUSH(arena, &made.vertices, vertex);
             float *sum = made.vertices.items[triangle.corners[c]].tangent;
             ug_put_vector(ug_along(ug_vector_at(sum), tangent, has_tangent ? 0 : 1), sum);

@@ -245,7 +245,7 @@ static uint32_t *name_parts(reading *r) {
 
 bool ug_read_gltf_scene(ug_model *model) {
     ug_arena *arena = model->arena;
-    reading r = {model, .file = {arena, model->diagnostics, model->path}};
+    reading r = {model, .file = {arena, model->diagnostics, .path = model->path}};
     if (!ug_open_gltf(&r.file))
         return false;
     const cgltf_data *data = r.file.data;
@@ -260,8 +260,9 @@ bool ug_read_gltf_scene(ug_model *model) {
     r.vertices = UG_NEW(arena, uint32_t *, data->accessors_count);
     r.parts = name_parts(&r);
     const nodes placed = place_nodes(&r);
-    for (uint32_t i = 0; i < 2 * placed.count; i++)
-        if (!visit_mesh(&r, placed.items[i % placed.count], i >= placed.count))
-            return false;
+    for (int adds = 0; adds < 2; adds++)
+        for (uint32_t i = 0; i < placed.count; i++)
+            if (!visit_mesh(&r, placed.items[i], adds))
+                return false;
     return true;
 }

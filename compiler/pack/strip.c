@@ -81,7 +81,7 @@ void ug_strip_code(ug_arena *arena, const ug_compiled *material) {
             if (target == UG_TARGET_DXBC)
                 continue;
             uint32_t number = ug_set_add(&addresses, code, sizeof variant->code[target]);
-            if (number == stripped.count) {
+            if (number >= stripped.count) {
                 stripping work = {arena, .target = target, is_written, {code[0], code[1]}};
                 ug_with_scratch(&work.scratch, strip_stages, &work);
                 memcpy(code, work.code, sizeof work.code);

@@ -83,7 +83,7 @@ void ug_depot_store(ug_depot *depot, ug_arena *arena, const ug_digest *key, ug_b
     if (problem)
         depot->problem = problem;
     _Atomic uint64_t *added = &depot->added[bin_of(key)];
-    if ((*added += size) > share / TRIMS_PER_SHARE && atomic_exchange(added, 0))
+    if (atomic_fetch_add(added, size) + size > share / TRIMS_PER_SHARE && atomic_exchange(added, 0))
         trim_bin(depot, arena, bin_of(key));
     ug_follow_trail(trail);
 }

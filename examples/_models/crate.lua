@@ -59,7 +59,9 @@ glb.write(output, {
   materials = {
     {
       name = "painted",
-      pbrMetallicRoughness = { baseColorFactor = { 0.55, 0.16, 0.04, 1 }, metallicFactor = 0, roughnessFactor = 0.5 },
+      pbrMetallicRoughness = {
+        baseColorFactor = { 0.55, 0.16, 0.04, 1 }, metallicFactor = 0, roughnessFactor = 0.5,
+      },
     },
   },
   meshes = { { name = "crate", primitives = { primitive } } },

@@ -120,5 +120,8 @@ class RowWindow {
             this.heights[place] = row.getBoundingClientRect().height;
         if (Math.abs(this.topOf(anchor) + within - this.scroller.scrollTop) >= 1)
             this.scroller.scrollTop = this.topOf(anchor) + within;
+        // The rows may have turned out lower than they were thought to be.
+        if (end < this.heights.length && this.topOf(end) < this.scroller.scrollTop + innerHeight)
+            this.draw();
     }
 }

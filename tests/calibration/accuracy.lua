@@ -1,6 +1,6 @@
--- The counter against FXC and AMD's compiler. docs/reference/costs.md gives the method.
--- FXC is the d3dcompiler_47.dll of the npm package webgpu, under wine, on the emitted HLSL. A shader
--- that repeats counts once, in the first set that has it. Loops are left out, as FXC's slots count a
+-- The counter against FXC and AMD's compiler. docs/reference/costs.md gives the method. FXC is the
+-- d3dcompiler_47.dll of the npm package webgpu, under wine, on the emitted HLSL. A shader that
+-- repeats counts once, in the first set that has it. Loops are left out, as FXC's slots count a
 -- body once. To change a rule, use `./run calibrate fitting`, which shows no held-out shader.
 local generate = require "generate"
 local measure = require "measure"

@@ -1,14 +1,15 @@
--- What `precision = "half"` does to the lit examples. docs/reference/optimization.md has the method.
--- Arithmetic is the scalar lanes of the SPIR-V's float operations and built-in functions, each counted
--- once. A dot product has the lanes of its operands. Samples, comparisons, selections and moves do not
--- count. A lane is 16-bit if it is RelaxedPrecision. Registers need Mesa's shims.
+-- What `precision = "half"` does to the lit examples. docs/reference/optimization.md has the
+-- method. Arithmetic is the scalar lanes of the SPIR-V's float operations and built-in functions,
+-- each counted once. A dot product has the lanes of its operands. Samples, comparisons, selections
+-- and moves do not count. A lane is 16-bit if it is RelaxedPrecision. Registers need Mesa's shims.
 local measure = require "measure"
 
 local LIT = [[M_Copper_Aged_001 M_Steel_Exhaust_001 atlas banner character crate decal dissolve
   environment foliage hair paving smoke standard stylised terrain tiles velvet water weapon]]
 local GPU, UNDERGLOW = "adreno660", measure.UNDERGLOW
 
--- The figures that docs/reference/optimization.md gives, in percent. A run fails a point below either.
+-- The figures that docs/reference/optimization.md gives, in percent. A run fails a point below
+-- either.
 local RECORDED_SHARE, RECORDED_SAVING = 51.4, 13.0
 
 -- For each tier's colour pass with no options: its loose file, and the chip's counts.

@@ -47,6 +47,7 @@ test_the_guide_to_models_leads_to_an_exported_crate() {
 
 # The page leaves out the notes after each node.
 test_the_architectures_material_becomes_what_it_shows() {
+    # shellcheck disable=SC2317 # The page calls it.
     underglow() { "$program" "$@" | sed 's/ *; ember.lua.*//'; }
     follow internals/architecture.md
 }

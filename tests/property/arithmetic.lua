@@ -1,5 +1,6 @@
 -- The operations whose results depend on their operands alone. Their meanings come from
--- docs/reference/language.md, and from the specifications of GLSL and of Lua where it defers to them.
+-- docs/reference/language.md, and from the specifications of GLSL and of Lua where it defers to
+-- them.
 local real = require "real"
 local types = require "types"
 

@@ -16,7 +16,7 @@ ln -s /usr/include/{uv,uv.h,zlib.h,zconf.h,cjson,glslang,spirv,spirv-tools,vulka
     /usr/include/{spng,zstd,zstd_errors,blake2,tiny_obj_loader}.h \
     /usr/include/{lua5.4,spirv_cross,stb}/*.h /usr/include/*/lua5.4-deb-multiarch.h "$headers"
 ln -s "$(tests/hosts/headers.sh)/cgltf.h" "$headers"
-flags=(-fsyntax-only -I. -Iruntime -isystem "$headers" '-DUG_VERSION="0"' '-DUG_LIBRARIES=""'
+flags=(-fsyntax-only -I. -Iruntime -isystem "$headers" '-DUG_VERSION="0"' '-DUG_LIBRARIES="",'
     -Wall -Wextra -Wconversion -Werror)
 
 # check PATTERN COMPILER...

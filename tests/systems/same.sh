@@ -13,6 +13,9 @@ write_all() {
     "$launcher" build examples -o out/time.ugpack -O time --preshader --target spirv
     "$launcher" stats examples --format json >out/stats.json
     "$launcher" report examples -o out/report.html
+    "$launcher" bake mesh examples/models/crate.glb -o out/crate --size 48
+    node "$root/tests/meshes/shapes.js" lumps.obj
+    "$launcher" bake mesh lumps.obj -o out/lumps --size 24 --rays 8
     "$launcher" preview examples/materials/water.lua -o out/water.png --size 128 --preshader
 }
 

@@ -259,6 +259,39 @@ TEST(laplacian_and_contrast_blends_keep_the_contrast_that_a_linear_one_loses) {
     ASSERT_NEAR(mean_of(laplacian, SIDE / 2, 4), mean_of(linear, SIDE / 2, 4), 0.015);
 }
 
+static double quarter(uint32_t x, uint32_t y, int channel) {
+    (void)x;
+    (void)y;
+    return channel ? 1 : 0.25;
+}
+
+TEST(a_curvature_map_is_flat_at_one_half) {
+    const known cases[] = {{"map.curvature { texture = a }", {-0.5, -0.5, -0.5}},
+                           {"map.curvature { texture = a, form = 'off' }", {0, 0, 0}}};
+    expect_known((stage){.a = painted(4, quarter)}, cases, UG_COUNT(cases), 1e-6);
+}
+
+TEST(thickness_dims_an_underglow_exponentially) {
+    const stage on = {.scene = head_on(UG_SHAPE_SPHERE, false)};
+    const char *const keys[] = {"", "thickness = 0.3 + zero",
+                                "thickness = 0.3, depth = 0.6 + zero"};
+    const double shares[] = {1, exp(-3), exp(-0.5)};
+    double full = 0;
+    for (size_t i = 0; i < UG_COUNT(keys); i++) {
+        const float *picture = draw_keys(
+            on,
+            ug_format_string(
+                &scratch,
+                "surface = { base_color = 0 }, lighting = { light.underglow { color = 1, %s } }",
+                keys[i]));
+        const float *pixel = pixel_at(picture, SIDE / 2, SIDE / 2);
+        full = i ? full : pixel[0];
+        assert_true(full > 0.05);
+        expect_color(keys[i], pixel,
+                     (double[]){full * shares[i], full * shares[i], full * shares[i]}, 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(coordinates_and_blends_give_what_their_formulas_do),
@@ -272,6 +305,8 @@ int main(void) {
         SCRATCH_TEST(no_repeat_makes_tiles_differ_and_keeps_the_mean),
         SCRATCH_TEST(the_laplacian_blend_is_the_sum_of_its_bands_and_linear_under_a_constant_mask),
         SCRATCH_TEST(laplacian_and_contrast_blends_keep_the_contrast_that_a_linear_one_loses),
+        SCRATCH_TEST(a_curvature_map_is_flat_at_one_half),
+        SCRATCH_TEST(thickness_dims_an_underglow_exponentially),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
