@@ -18,7 +18,6 @@ target_link_libraries(underglow PRIVATE $<$<PLATFORM_ID:Windows>:shell32>)
 # SPIRV-Cross and the validator spend a fifth of their time in the system's allocator.
 if(TARGET ug_mimalloc AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT UNDERGLOW_SANITIZE)
   target_link_libraries(underglow PRIVATE ug_mimalloc)
-  target_compile_definitions(underglow PRIVATE UG_MIMALLOC)
 else()
   list(REMOVE_ITEM libraries mimalloc)
 endif()

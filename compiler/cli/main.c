@@ -14,10 +14,6 @@
 #include "compiler/report/table.h"
 #include "compiler/support/system.h"
 
-#ifdef UG_MIMALLOC
-#include <mimalloc.h>
-#endif
-
 static const ug_command *const commands[] = {
     &ug_init_command,    &ug_build_command,   &ug_export_command,  &ug_stats_command,
     &ug_check_command,   &ug_explain_command, &ug_preview_command, &ug_fit_command,
@@ -247,11 +243,6 @@ static void run_and_leave(void *context) {
 
 int main(int count, char **words) {
     (void)count;
-#ifdef UG_MIMALLOC
-    /* Taking memory in pages of 4 KiB is a tenth of the time of one material. */
-    mi_option_enable(mi_option_large_os_pages);
-    mi_option_set(mi_option_eager_commit_delay, 0);
-#endif
     program state = {.words = words};
     ug_guard_deep(run_and_leave, &state);
     ug_jobs_stop(state.options.jobs);

@@ -94,8 +94,8 @@ async function distance(name, tier, ...flags) {
     if (!previews.has(key)) {
         previews.set(key, `preview${previews.size}.png`);
         underglow("preview", sourceOf(name), "--material", name, "--tier", tier, "--size",
-                  `${TILE}`, "--shape", "sphere", "--scale", "1", "--set", "frame.time=0", "-o",
-                  previews.get(key), ...flags);
+                  `${TILE}`, ...name === "character" ? [ "--shape", "sphere" ] : [], "--set",
+                  "frame.time=0", "-o", previews.get(key), ...flags);
     }
     const found = distanceFromTile(await picture(), previews.get(key), TILE);
     console.log(`       ${key}: ${found.toFixed(2)} from the preview`);
