@@ -167,8 +167,10 @@ uint32_t ug_add_to_sum_(ug_sum_ *sum, const uint8_t *units, uint32_t size, uint3
         c = rotate(c + load(at + 8) * prime2, 13) * prime1;
         d = rotate(d + load(at + 12) * prime2, 13) * prime1;
     }
-    const ug_sum_ next = {{a, b, c, d}};
-    *sum = next;
+    sum->lanes[0] = a;
+    sum->lanes[1] = b;
+    sum->lanes[2] = c;
+    sum->lanes[3] = d;
     uint32_t all =
         rotate(a, 1) + rotate(b, 7) + rotate(c, 12) + rotate(d, 18) + pack_size - UG_UNIT;
     all = (all ^ all >> 15) * prime2;

@@ -591,7 +591,7 @@ uint32_t ug_checksum_(const uint8_t *pack, uint32_t size);
 
 /* The same in parts, from after the header. The last part's result is the checksum. */
 typedef struct ug_sum_ {
-    uint32_t lanes[4];
+    volatile uint32_t lanes[4]; /* Or GCC makes them one vector, which is four times as slow. */
 } ug_sum_;
 void ug_begin_sum_(ug_sum_ *sum, uint32_t format);
 uint32_t ug_add_to_sum_(ug_sum_ *sum, const uint8_t *units, uint32_t size, uint32_t pack_size);
