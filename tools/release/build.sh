@@ -89,8 +89,9 @@ mkdir -p "$tools"
     write_toolchain
     build_libraries
 } 9>"$tools/lock"
+if [[ $name == Linux ]]; then lto=ON; else lto=OFF; fi
 configure -S . -B "build/$system" -DUNDERGLOW_LIBRARIES="$tools/libraries" \
-    -DCMAKE_INSTALL_LIBDIR=lib "${@:2}"
+    -DCMAKE_INSTALL_LIBDIR=lib -DUNDERGLOW_LTO=$lto "${@:2}"
 cmake --build "build/$system" --parallel "$jobs" ${TARGET:+--target "$TARGET"}
 
 # What Zig links in has licences too.
