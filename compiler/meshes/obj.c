@@ -172,7 +172,7 @@ bool ug_read_obj(ug_model *model) {
     char *text = (char *)file.data;
     if (!problem && strlen(text) != file.size)
         problem = "it is not text in UTF-8 or ASCII";
-    if (!problem && ug_starts_with(text, "version https://git-lfs"))
+    if (!problem && ug_is_lfs_pointer(text))
         problem = "it is only a Git LFS pointer; run 'git lfs pull'";
     if (problem)
         return ug_report(model->diagnostics, UG_ERROR, UG_FILE(model->path), "cannot read it: %s",

@@ -19,7 +19,7 @@ static uint32_t word_at(ug_bytes file, size_t offset) {
 /* Returns null, or why the file has no JSON. Takes a byte order mark off the file. */
 static const char *find_json(ug_bytes *file, ug_bytes *json) {
     const char *text = file->data;
-    if (ug_starts_with(text, "version https://git-lfs"))
+    if (ug_is_lfs_pointer(text))
         return "it is only a Git LFS pointer; run 'git lfs pull'";
     if (ug_starts_with(text, "glTF")) {
         if (file->size >= JSON_AT && word_at(*file, VERSION_AT) != 2)

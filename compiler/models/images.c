@@ -25,7 +25,7 @@ static const char *name_of(const ug_gltf *model, const cgltf_image *image) {
 }
 
 static const char *examine(const ug_gltf *model, ug_bytes bytes, ug_bitmap *header) {
-    bool is_pointer = bytes.size && ug_starts_with(bytes.data, "version https://git-lfs");
+    bool is_pointer = bytes.size && ug_is_lfs_pointer(bytes.data);
     return extension_of(bytes) || is_pointer ? ug_read_image_header(model->arena, bytes, header)
                                              : "it is not a PNG or JPEG image";
 }

@@ -74,7 +74,7 @@ const char *ug_image_format(ug_bytes file) {
 const char *ug_read_image_header(ug_arena *arena, ug_bytes file, ug_bitmap *image) {
     if (!file.size)
         return "it is empty";
-    if (ug_starts_with(file.data, "version https://git-lfs"))
+    if (ug_is_lfs_pointer(file.data))
         return "it is only a Git LFS pointer; run 'git lfs pull'";
     if (!ug_image_format(file)) /* Keeps files from stb's other decoders. */
         return "it is not a PNG, JPEG, TGA or Radiance HDR image";

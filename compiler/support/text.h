@@ -15,6 +15,11 @@ static inline const char *ug_after(const char *text, const char *start) {
     return ug_starts_with(text, start) ? text + strlen(start) : NULL;
 }
 
+/* Whether a file's text is what Git LFS leaves in place of one that it has not fetched. */
+static inline bool ug_is_lfs_pointer(const char *text) {
+    return ug_starts_with(text, "version https://git-lfs");
+}
+
 /* ASCII letters alone change. */
 static inline char ug_lower_case(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
